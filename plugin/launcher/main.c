@@ -1,0 +1,65 @@
+/* The launcher's command line: Ferry's options, then a command. Under the name
+ * of a stock tool it is a stand-in, and every argument is the tool's. */
+
+#include "plugin/config.h"
+#include "plugin/launcher/launcher.h"
+#include "plugin/tool_names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char usage[] =
+    "usage: ferry [OPTION...] mlir-translate|mlir-opt|flang [ARGUMENT...]\n"
+    "       ferry [OPTION...] COMMAND [ARGUMENT...]\n"
+    "\n"
+    "Runs a stock LLVM " FERRY_LLVM_MAJOR
+    " tool with Ferry translating its OpenMP offload ops.\n"
+    "Any other COMMAND, such as make or lit, finds such tools on its PATH.\n"
+    "\n"
+    "  -v, --verbose           print each command before running it\n"
+    "  -h, --help              print this text\n"
+    "  --version               print the versions of Ferry and its LLVM\n";
+
+/* Returns the words from the command on. */
+static char **read_options(Launcher *launcher, char **words) {
+  for (; *words && **words == '-'; words++) {
+    const char *word = *words;
+    if (strcmp(word, "--") == 0)
+      return words + 1;
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+      fputs(usage, stdout);
+      exit(EXIT_SUCCESS);
+    }
+    if (strcmp(word, "--version") == 0) {
+      puts("ferry " FERRY_VERSION " (LLVM " FERRY_LLVM_VERSION ")");
+      exit(EXIT_SUCCESS);
+    }
+    if (strcmp(word, "--verbose") == 0 || strcmp(word, "-v") == 0)
+      launcher->verbose = true;
+    else if (!ferry_add_option(&launcher->options, word))
+      ferry_fail("unknown option '%s'; a tool's own options go after its name "
+                 "(see ferry --help)",
+                 word);
+  }
+  return words;
+}
+
+int main(int argc, char **argv) {
+  Launcher launcher = ferry_locate_installation();
+  if (!ferry_add_inherited_options(&launcher.options))
+    ferry_fail("cannot read " FERRY_OPTIONS_VARIABLE "='%s'; it takes the "
+               "options that ferry --help lists",
+               getenv(FERRY_OPTIONS_VARIABLE));
+  if (argc > 0 && ferry_tool_name(argv[0]).tool != TOOL_NONE) {
+    argv[0] = basename(argv[0]);
+    ferry_exec(&launcher, (const char *const *)argv);
+  }
+
+  char **words = read_options(&launcher, argv + (argc > 0));
+  if (!*words) {
+    fputs(usage, stderr);
+    return EXIT_FAILURE;
+  }
+  ferry_exec(&launcher, (const char *const *)words);
+}

@@ -1,0 +1,61 @@
+"""Ferry's lit suite. Run it, or a part of it, through the build folder:
+
+    lit-22 -sv build/test
+    lit-22 -sv build/test/launcher
+    lit-22 -sv build/test --param outside=FOLDER
+
+The last runs the tests in FOLDER instead, with the stand-ins on PATH, so that
+a suite written for the stock tools runs under Ferry unchanged.
+"""
+
+import importlib
+import os
+import shlex
+import sys
+
+config = globals()["config"]
+lit_config = globals()["lit_config"]
+
+if not hasattr(config, "ferry_build"):
+    lit_config.fatal("name tests through the build folder: build/test/...")
+
+build = config.ferry_build
+config.name = "Ferry"
+sys.dont_write_bytecode = True
+sys.path.append(os.path.dirname(__file__))
+config.test_format = importlib.import_module("lit_format").FerryTest()
+config.suffixes = [".mlir", ".f90", ".c", ".test"]
+config.excludes = ["Inputs", "unit", "bench"]
+config.test_source_root = os.path.join(config.ferry_source, "test")
+config.test_exec_root = os.path.join(build, "test")
+
+path = [os.path.join(build, "bin"), config.llvm_bindir, os.environ["PATH"]]
+outside = lit_config.params.get("outside")
+if outside:
+    config.name = "Outside"
+    config.test_source_root = os.path.abspath(outside)
+    config.test_exec_root = os.path.join(build, "test", "outside")
+    path.insert(0, os.path.join(build, "libexec", "ferry"))
+config.environment["PATH"] = os.pathsep.join(path)
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+if config.sanitizer_runtime:
+    config.available_features.add("sanitizers")
+
+# Each test has a folder of its own for .mod files, so that two tests can both
+# define a module of one name.
+offload_flang = (
+    "ferry flang -fopenmp -fopenmp-version=52 "
+    "-fopenmp-targets=x86_64-pc-linux-gnu -module-dir %t.modules"
+)
+config.substitutions += [
+    ("%offload-flang", offload_flang),
+    ("%run", "env OMP_TARGET_OFFLOAD=MANDATORY timeout 60"),
+    ("%python", shlex.quote(sys.executable)),
+    ("%cmake", shlex.quote(config.cmake)),
+    ("%stock-bin", shlex.quote(config.llvm_bindir)),
+    ("%stock-lib", shlex.quote(config.llvm_libdir)),
+    ("%plugin", shlex.quote(os.path.join(build, "lib", "FerryPlugin.so"))),
+    ("%ferry-build", shlex.quote(build)),
+    ("%ferry-source", shlex.quote(config.ferry_source)),
+]
