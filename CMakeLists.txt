@@ -61,6 +61,8 @@ foreach(tool IN ITEMS mlir-translate mlir-opt flang flang-new)
   endforeach()
 endforeach()
 
+include(cmake/Install.cmake)
+
 option(BUILD_TESTING "Build Ferry's tests" ON)
 if(BUILD_TESTING)
   enable_testing()

@@ -26,14 +26,15 @@ else()
   find_program(llvm_config NAMES llvm-config-${FERRY_LLVM_MAJOR} llvm-config NO_CACHE)
 endif()
 execute_process(
-  COMMAND "${llvm_config}" --version --bindir --libdir --includedir --has-rtti --assertion-mode
+  COMMAND "${llvm_config}" --version --bindir --libdir --includedir --host-target
+    --has-rtti --assertion-mode
   OUTPUT_VARIABLE answers RESULT_VARIABLE status ERROR_QUIET)
 if(NOT status EQUAL 0)
   ferry_refuse("cannot run ${llvm_config}: ${choose}")
 endif()
 string(REPLACE "\n" ";" answers "${answers}")
 list(POP_FRONT answers FERRY_LLVM_VERSION FERRY_LLVM_BINDIR FERRY_LLVM_LIBDIR
-  FERRY_LLVM_INCLUDEDIR FERRY_LLVM_HAS_RTTI FERRY_LLVM_HAS_ASSERTIONS)
+  FERRY_LLVM_INCLUDEDIR FERRY_HOST_TRIPLE FERRY_LLVM_HAS_RTTI FERRY_LLVM_HAS_ASSERTIONS)
 
 if(NOT FERRY_LLVM_VERSION MATCHES "^(${FERRY_LLVM_MAJOR}\\.[0-9]+)")
   ferry_refuse("${llvm_config} is LLVM ${FERRY_LLVM_VERSION} but Ferry needs LLVM "

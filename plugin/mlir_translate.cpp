@@ -7,8 +7,6 @@
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 
-#include <mutex>
-
 using namespace mlir;
 namespace cl = llvm::cl;
 
@@ -40,9 +38,12 @@ static void wrapTranslations(const DialectRegistry &registry) {
 }
 
 static void loadDialectPlugin(const std::string &path) {
-  static DialectRegistry registry;
-  static std::once_flag wrapped;
-  std::call_once(wrapped, wrapTranslations, std::cref(registry));
+  // Never destroyed: at exit LLVM unloads the plugins whose code it points to.
+  static DialectRegistry &registry = *[] {
+    auto *created = new DialectRegistry;
+    wrapTranslations(*created);
+    return created;
+  }();
   load<DialectPlugin>(path).registerDialectRegistryCallbacks(registry);
 }
 

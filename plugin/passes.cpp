@@ -1,6 +1,7 @@
 // Ferry's passes. MLIR's C API can neither register a pass nor give it options,
 // so each is a few lines of C++ around a C function.
 
+#include "plugin/include/ferry.h"
 #include "plugin/registration.h"
 #include "plugin/translate_to_file.h"
 
@@ -52,4 +53,4 @@ template <typename... Passes> static void registerOnce() {
    ...);
 }
 
-void ferry::registerPasses() { registerOnce<Translate>(); }
+void ferry_register_passes() { registerOnce<Translate>(); }

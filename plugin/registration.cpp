@@ -10,29 +10,40 @@
 #if __has_include("dialect-registration/registration.h")
 #include "dialect-registration/registration.h"
 #endif
+#include "dialect-registration/syntax.h"
 #include "plugin/config.h"
 #include "plugin/hooks.h"
+#include "plugin/include/ferry.h"
 #include "plugin/requests.h"
 
+#include "mlir/CAPI/IR.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 
 using namespace mlir;
 
-static void extendOpenMP(MLIRContext *context, omp::OpenMPDialect *dialect) {
+// Returns why Ferry cannot be in charge, or null once it is.
+static const char *takeOver(omp::OpenMPDialect &dialect) {
   // A trait's identity is the compiler's spelling of its name.
-  if (!OperationName("omp.target", context)
+  if (!OperationName("omp.target", dialect.getContext())
            .hasTrait<OpTrait::IsIsolatedFromAbove>())
-    llvm::reportFatalUsageError(
-        "Ferry was not built by the compiler family that built MLIR; rebuild "
-        "it in a fresh folder with that compiler (clang++-" FERRY_LLVM_MAJOR
-        " on Debian)");
+    return "Ferry was not built by the compiler family that built MLIR; "
+           "rebuild "
+           "it in a fresh folder with that compiler (clang++-" FERRY_LLVM_MAJOR
+           " on Debian)";
+  ferry::installSyntax(dialect);
 #if __has_include("dialect-registration/registration.h")
-  if (!ferry::attachTranslation(*dialect, ferry_serve_requests))
-    llvm::reportFatalUsageError(
-        "another translation of the omp dialect was registered before "
-        "Ferry's; load FerryPlugin.so before other plugins");
+  if (!ferry::attachTranslation(dialect, ferry_serve_requests))
+    return "another translation of the omp dialect was registered before "
+           "Ferry's; load or register Ferry first";
 #endif
+  return nullptr;
+}
+
+static void extendOpenMP(MLIRContext *, omp::OpenMPDialect *dialect) {
+  if (const char *problem = takeOver(*dialect))
+    llvm::reportFatalUsageError(problem);
 }
 
 void ferry::addToRegistry(DialectRegistry &registry) {
@@ -44,6 +55,19 @@ void ferry_hook_flang(void *registry) {
   ferry::addToRegistry(*static_cast<DialectRegistry *>(registry));
 }
 
+bool ferry_register(MlirContext handle) {
+  MLIRContext *context = unwrap(handle);
+  if (const char *problem =
+          takeOver(*context->getOrLoadDialect<omp::OpenMPDialect>())) {
+    emitError(UnknownLoc::get(context), problem);
+    return false;
+  }
+  DialectRegistry registry;
+  registerAllToLLVMIRTranslations(registry);
+  context->appendDialectRegistry(registry);
+  return true;
+}
+
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT DialectPluginLibraryInfo
 mlirGetDialectPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "Ferry", FERRY_VERSION,
@@ -53,5 +77,5 @@ mlirGetDialectPluginInfo() {
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo
 mlirGetPassPluginInfo() {
   return {MLIR_PLUGIN_API_VERSION, "Ferry", FERRY_VERSION,
-          ferry::registerPasses};
+          ferry_register_passes};
 }

@@ -1,5 +1,4 @@
-// What the ways into the plugin share: adding Ferry to a registry of dialects,
-// and its passes to the registry of passes. Doing either twice is harmless.
+// What the ways into the plugin share.
 
 #ifndef FERRY_PLUGIN_REGISTRATION_H
 #define FERRY_PLUGIN_REGISTRATION_H
@@ -9,8 +8,8 @@ class DialectRegistry;
 } // namespace mlir
 
 namespace ferry {
+// Ferry takes over in each context that gets the registry. Twice is harmless.
 void addToRegistry(mlir::DialectRegistry &registry);
-void registerPasses();
 } // namespace ferry
 
 #endif

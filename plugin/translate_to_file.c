@@ -7,6 +7,8 @@
 
 #include "plugin/translate_to_file.h"
 
+#include "plugin/include/ferry.h"
+
 #include "mlir-c/Diagnostics.h"
 #include "mlir-c/Target/LLVMIR.h"
 #include "llvm-c/Core.h"
@@ -72,9 +74,13 @@ static int deliver(const char *path, const char *text) {
   return problem;
 }
 
+LLVMModuleRef ferry_translate(MlirOperation module, LLVMContextRef context) {
+  return mlirTranslateModuleToLLVMIR(module, context);
+}
+
 bool ferry_translate_to_file(MlirOperation module, const char *path) {
   LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef translated = mlirTranslateModuleToLLVMIR(module, context);
+  LLVMModuleRef translated = ferry_translate(module, context);
   char *text = translated ? LLVMPrintModuleToString(translated) : NULL;
   bool ok = translated != NULL;
   LLVMContextDispose(context);

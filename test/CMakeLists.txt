@@ -3,6 +3,8 @@
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 find_program(FERRY_LIT NAMES lit llvm-lit HINTS "${FERRY_LLVM_BINDIR}")
 add_test(NAME lit COMMAND "${FERRY_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}")
+add_custom_target(check-lit "${FERRY_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}" USES_TERMINAL VERBATIM)
+add_dependencies(check-lit ferry FerryPlugin FerryPreload)
 
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
 foreach(source IN LISTS unit_tests)
