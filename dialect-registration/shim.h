@@ -1,0 +1,104 @@
+/* The services that the C APIs of MLIR and LLVM lack. Each unwraps, calls and
+ * wraps; none makes an OpenMP decision. */
+#ifndef FERRY_SHIM_H
+#define FERRY_SHIM_H
+
+#include "mlir-c/Diagnostics.h"
+#include "mlir-c/IR.h"
+#include "llvm-c/Types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Services that need no translation in progress. */
+
+void ferry_shim_diagnose(MlirLocation loc, MlirDiagnosticSeverity severity,
+                         const char *message);
+/* The innermost file position within `loc`; a null location if it has none. */
+MlirLocation ferry_shim_file_location(MlirLocation loc);
+/* An integer attribute as a signed value of `width` bits, if it fits. */
+bool ferry_shim_integer(MlirAttribute number, unsigned width, int64_t *result);
+bool ferry_shim_is_llvm_type(MlirType type);
+bool ferry_shim_is_outlined(MlirOperation op);
+/* The data layout of a triple, or of this machine for an empty one. The caller
+ * frees it with LLVMDisposeMessage. */
+char *ferry_shim_data_layout(MlirStringRef triple);
+uint64_t ferry_shim_hash(const char *bytes, size_t length);
+/* A hash of a region's ops, types and attributes, the same in every run. */
+uint64_t ferry_shim_hash_region(MlirRegion region);
+/* A module's globals and metadata, from bitcode or text; bodies stay unread.
+ * Null on failure, with a message to be freed with LLVMDisposeMessage. */
+LLVMModuleRef ferry_shim_open_module(LLVMContextRef context, const char *path,
+                                     char **message);
+
+/* What the dialect infers of an omp.target. Upstream's lowering of the nested
+ * loops goes by the same inference. */
+typedef struct {
+  MlirOperation innermost; /* the innermost construct of a perfect nest */
+  bool is_spmd, is_no_loop, has_trip_count;
+} FerryNest;
+FerryNest ferry_shim_infer_nest(MlirOperation target);
+
+/* One module's translation. */
+typedef struct FerryShim FerryShim;
+
+LLVMModuleRef ferry_shim_module(FerryShim *shim);
+/* Ferry's own builder. Its position and debug location pass to and from MLIR's
+ * builder whenever control does. */
+LLVMBuilderRef ferry_shim_builder(FerryShim *shim);
+
+LLVMValueRef ferry_shim_value(FerryShim *shim, MlirValue value);
+void ferry_shim_bind(FerryShim *shim, MlirValue value, LLVMValueRef to);
+LLVMTypeRef ferry_shim_type(FerryShim *shim, MlirType type);
+LLVMBasicBlockRef ferry_shim_block(FerryShim *shim, MlirBlock block);
+LLVMValueRef ferry_shim_global(FerryShim *shim, MlirOperation global);
+
+/* Has upstream translate the op in progress. */
+bool ferry_shim_forward(FerryShim *shim, MlirOperation op);
+/* Translates a region at the builder, whose entry arguments the caller has
+ * bound, and leaves the builder after it. The first value that it yields, if
+ * any, goes to `result`, which may be null. */
+bool ferry_shim_inline_region(FerryShim *shim, MlirRegion region,
+                              LLVMValueRef *result);
+/* The same for the body of another function: constructs that are open around
+ * the builder's former place do not enclose it. */
+bool ferry_shim_function_body(FerryShim *shim, MlirRegion region);
+/* Lets a region be translated again. */
+void ferry_shim_forget_region(FerryShim *shim, MlirRegion region);
+
+/* The subprogram that `loc` names as its scope, or null. */
+LLVMMetadataRef ferry_shim_subprogram(FerryShim *shim, MlirLocation loc);
+/* Makes the debug locations in `function` valid for its own subprogram: code
+ * from other scopes counts as inlined at `home`, and code with no location is
+ * at `home`. With a null `home`, strips them. */
+void ferry_shim_adopt_locations(LLVMValueRef function, LLVMMetadataRef home);
+/* A new subprogram, in the unit and file of `model`. */
+LLVMMetadataRef ferry_shim_new_subprogram(LLVMValueRef function,
+                                          LLVMMetadataRef model, unsigned line);
+
+/* OpenMPIRBuilder's declaration of a runtime function; null if it has none. */
+LLVMValueRef ferry_shim_runtime_function(FerryShim *shim, const char *name);
+/* Has constant allocas moved to the entry block once regions are outlined. */
+void ferry_shim_hoist_allocas(FerryShim *shim, LLVMValueRef function);
+
+typedef struct {
+  int mode;
+  int32_t min_teams, max_teams, max_threads;
+  int32_t reduction_size, reduction_length;
+} FerryKernelEnvironment;
+/* The GPU runtime's prologue and epilogue, at the builder. */
+void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel);
+void ferry_shim_kernel_deinit(FerryShim *shim);
+
+/* Turns the constant expressions that use `global` into instructions. */
+void ferry_shim_expand_uses(LLVMValueRef global);
+/* Adds to llvm.compiler.used, which is placed after the first of `globals`. */
+void ferry_shim_keep_globals(LLVMValueRef *globals, size_t count);
+void ferry_shim_delete_body(LLVMValueRef function);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,156 @@
+// The services of shim.h that need no translation in progress.
+#include "dialect-registration/shim.h"
+
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "llvm-c/Core.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace mlir;
+
+void ferry_shim_diagnose(MlirLocation loc, MlirDiagnosticSeverity severity,
+                         const char *message) {
+  if (severity == MlirDiagnosticError)
+    emitError(unwrap(loc), message);
+  else if (severity == MlirDiagnosticWarning)
+    emitWarning(unwrap(loc), message);
+  else
+    emitRemark(unwrap(loc), message);
+}
+
+MlirLocation ferry_shim_file_location(MlirLocation loc) {
+  return {unwrap(loc)->findInstanceOf<FileLineColRange>().getAsOpaquePointer()};
+}
+
+bool ferry_shim_integer(MlirAttribute number, unsigned width, int64_t *result) {
+  auto integer = dyn_cast<IntegerAttr>(unwrap(number));
+  if (!integer || width == 0)
+    return false;
+  std::optional<int64_t> value =
+      integer.getValue().sextOrTrunc(width).trySExtValue();
+  *result = value.value_or(0);
+  return value.has_value();
+}
+
+bool ferry_shim_is_llvm_type(MlirType type) {
+  return LLVM::isCompatibleType(unwrap(type));
+}
+
+bool ferry_shim_is_outlined(MlirOperation op) {
+  return isa<omp::OutlineableOpenMPOpInterface>(unwrap(op));
+}
+
+char *ferry_shim_data_layout(MlirStringRef triple) {
+  llvm::Triple target(triple.length ? unwrap(triple).str()
+                                    : llvm::sys::getDefaultTargetTriple());
+  bool known = target.getArch() != llvm::Triple::UnknownArch;
+  return LLVMCreateMessage(known ? target.computeDataLayout().c_str() : "");
+}
+
+uint64_t ferry_shim_hash(const char *bytes, size_t length) {
+  return llvm::xxh3_64bits(StringRef(bytes, length));
+}
+
+uint64_t ferry_shim_hash_region(MlirRegion region) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  AsmState names(unwrap(region)->getParentOp(),
+                 OpPrintingFlags().useLocalScope().assumeVerified());
+  for (Operation &op : unwrap(region)->getOps())
+    op.print(out, names);
+  return llvm::xxh3_64bits(text);
+}
+
+LLVMModuleRef ferry_shim_open_module(LLVMContextRef context, const char *path,
+                                     char **message) {
+  llvm::SMDiagnostic error;
+  auto module = llvm::getLazyIRFileModule(path, error, *llvm::unwrap(context));
+  if (!module)
+    *message = LLVMCreateMessage(error.getMessage().str().c_str());
+  return llvm::wrap(module.release());
+}
+
+FerryNest ferry_shim_infer_nest(MlirOperation target) {
+  using Flags = omp::TargetRegionFlags;
+  Operation *innermost =
+      cast<omp::TargetOp>(unwrap(target)).getInnermostCapturedOmpOp();
+  Flags flags = omp::TargetOp::getKernelExecFlags(innermost);
+  return {wrap(innermost), bitEnumContainsAny(flags, Flags::spmd),
+          bitEnumContainsAny(flags, Flags::no_loop),
+          bitEnumContainsAny(flags, Flags::trip_count)};
+}
+
+void ferry_shim_adopt_locations(LLVMValueRef function, LLVMMetadataRef home) {
+  auto &body = *llvm::unwrap<llvm::Function>(function);
+  if (!home) {
+    llvm::stripDebugInfo(body);
+    return;
+  }
+  auto *site = cast<llvm::DILocation>(llvm::unwrap(home));
+  DenseMap<const llvm::MDNode *, llvm::MDNode *> cache;
+  auto adopt = [&](llvm::DILocation *loc) -> llvm::DILocation * {
+    if (!loc)
+      return site;
+    if (loc->getInlinedAtScope()->getSubprogram() == body.getSubprogram())
+      return loc;
+    return llvm::DILocation::get(
+        body.getContext(), loc->getLine(), loc->getColumn(), loc->getScope(),
+        llvm::DebugLoc::appendInlinedAt(loc, site, body.getContext(), cache)
+            .get());
+  };
+  for (llvm::Instruction &instruction : llvm::instructions(body)) {
+    if (instruction.getDebugLoc() || isa<llvm::CallBase>(instruction))
+      instruction.setDebugLoc(adopt(instruction.getDebugLoc()));
+    for (llvm::DbgRecord &record : instruction.getDbgRecordRange())
+      record.setDebugLoc(adopt(record.getDebugLoc()));
+    llvm::updateLoopMetadataDebugLocations(
+        instruction, [&](llvm::Metadata *node) -> llvm::Metadata * {
+          auto *loc = dyn_cast<llvm::DILocation>(node);
+          return loc ? adopt(loc) : node;
+        });
+  }
+}
+
+LLVMMetadataRef ferry_shim_new_subprogram(LLVMValueRef function,
+                                          LLVMMetadataRef model,
+                                          unsigned line) {
+  auto &body = *llvm::unwrap<llvm::Function>(function);
+  auto *like = cast<llvm::DISubprogram>(llvm::unwrap(model));
+  llvm::DIBuilder builder(*body.getParent(), false, like->getUnit());
+  llvm::DISubprogram *subprogram = builder.createFunction(
+      like->getFile(), body.getName(), body.getName(), like->getFile(), line,
+      builder.createSubroutineType(builder.getOrCreateTypeArray({})), line,
+      llvm::DINode::FlagArtificial, llvm::DISubprogram::SPFlagDefinition);
+  builder.finalizeSubprogram(subprogram);
+  return llvm::wrap(subprogram);
+}
+
+void ferry_shim_expand_uses(LLVMValueRef global) {
+  llvm::convertUsersOfConstantsToInstructions(
+      llvm::unwrap<llvm::Constant>(global));
+}
+
+void ferry_shim_keep_globals(LLVMValueRef *globals, size_t count) {
+  auto *first = llvm::unwrap<llvm::GlobalVariable>(globals[0]);
+  llvm::Module &module = *first->getParent();
+  llvm::appendToCompilerUsed(
+      module, {llvm::unwrap<llvm::GlobalValue>(globals, count), count});
+  llvm::GlobalVariable *list = module.getNamedGlobal("llvm.compiler.used");
+  list->removeFromParent();
+  module.insertGlobalVariable(std::next(first->getIterator()), list);
+}
+
+void ferry_shim_delete_body(LLVMValueRef function) {
+  llvm::unwrap<llvm::Function>(function)->deleteBody();
+}
