@@ -4,8 +4,14 @@
 #include "plugin/hooks.h"
 #include "plugin/include/ferry.h"
 #include "plugin/registration.h"
+#include "plugin/requests.h"
 
+#include "mlir/CAPI/Pass.h"
+#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/ToolOutputFile.h"
 
 using namespace mlir;
 
@@ -14,7 +20,34 @@ bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
   auto &registry = *static_cast<DialectRegistry *>(opaque);
   ferry::addToRegistry(registry);
   ferry_register_passes();
-  auto [input, output] = registerAndParseCLIOptions(
+  auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, StringRef(title, title_length), registry);
-  return succeeded(MlirOptMain(argc, argv, input, output, registry));
+  const auto stock = MlirOptMainConfig::createFromCLOptions();
+  if (!getenv(FERRY_OPTIONS_VARIABLE) || stock.shouldShowDialects() ||
+      stock.shouldListPasses())
+    return succeeded(MlirOptMain(argc, argv, inputPath, outputPath, registry));
+
+  // Only the form of main that takes open files lets the pipeline be extended.
+  MlirOptMainConfig config = stock;
+  config.setPassPipelineSetupFn([&stock](PassManager &pipeline) {
+    if (failed(stock.setupPassPipeline(pipeline)))
+      return failure();
+    std::string printed;
+    llvm::raw_string_ostream stream(printed);
+    pipeline.printAsTextualPipeline(stream);
+    ferry_complete_pipeline(wrap(&pipeline), printed.c_str());
+    return success();
+  });
+  llvm::InitLLVM llvm(argc, argv);
+  std::string problem;
+  auto input = openInputFile(inputPath, &problem);
+  auto output = input ? openOutputFile(outputPath, &problem) : nullptr;
+  if (!output) {
+    llvm::errs() << problem << "\n";
+    return false;
+  }
+  if (failed(MlirOptMain(output->os(), std::move(input), registry, config)))
+    return false;
+  output->keep();
+  return true;
 }

@@ -7,11 +7,9 @@
 
 #include "plugin/registration.h"
 
-#if __has_include("dialect-registration/registration.h")
 #include "dialect-registration/registration.h"
-#endif
-#include "dialect-registration/syntax.h"
 #include "plugin/config.h"
+#include "plugin/flang.h"
 #include "plugin/hooks.h"
 #include "plugin/include/ferry.h"
 #include "plugin/requests.h"
@@ -23,8 +21,10 @@
 
 using namespace mlir;
 
+using Prepare = bool (*)(MlirOperation);
+
 // Returns why Ferry cannot be in charge, or null once it is.
-static const char *takeOver(omp::OpenMPDialect &dialect) {
+static const char *takeOver(omp::OpenMPDialect &dialect, Prepare prepare) {
   // A trait's identity is the compiler's spelling of its name.
   if (!OperationName("omp.target", dialect.getContext())
            .hasTrait<OpTrait::IsIsolatedFromAbove>())
@@ -33,32 +33,32 @@ static const char *takeOver(omp::OpenMPDialect &dialect) {
            "it in a fresh folder with that compiler (clang++-" FERRY_LLVM_MAJOR
            " on Debian)";
   ferry::installSyntax(dialect);
-#if __has_include("dialect-registration/registration.h")
-  if (!ferry::attachTranslation(dialect, ferry_serve_requests))
+  if (!ferry::attachTranslation(dialect, prepare))
     return "another translation of the omp dialect was registered before "
            "Ferry's; load or register Ferry first";
-#endif
   return nullptr;
 }
 
+template <Prepare prepare>
 static void extendOpenMP(MLIRContext *, omp::OpenMPDialect *dialect) {
-  if (const char *problem = takeOver(*dialect))
+  if (const char *problem = takeOver(*dialect, prepare))
     llvm::reportFatalUsageError(problem);
 }
 
 void ferry::addToRegistry(DialectRegistry &registry) {
   registry.insert<omp::OpenMPDialect>();
-  registry.addExtension(extendOpenMP);
+  registry.addExtension(extendOpenMP<ferry_prepare>);
 }
 
 void ferry_hook_flang(void *registry) {
-  ferry::addToRegistry(*static_cast<DialectRegistry *>(registry));
+  static_cast<DialectRegistry *>(registry)->addExtension(
+      extendOpenMP<ferry_prepare_in_flang>);
 }
 
 bool ferry_register(MlirContext handle) {
   MLIRContext *context = unwrap(handle);
-  if (const char *problem =
-          takeOver(*context->getOrLoadDialect<omp::OpenMPDialect>())) {
+  if (const char *problem = takeOver(
+          *context->getOrLoadDialect<omp::OpenMPDialect>(), ferry_prepare)) {
     emitError(UnknownLoc::get(context), problem);
     return false;
   }

@@ -1,17 +1,79 @@
-/* The options arrive in the environment, and are served just before a module is
- * translated. */
+/* The options arrive in the environment. They are served just before a module
+ * is translated or, if mlir-opt does not translate it, after its last pass. */
 
 #include "plugin/requests.h"
 
-#include "mlir-c/Diagnostics.h"
-#include "plugin/options.h"
+#include "translation/support/ir.h"
 
-bool ferry_serve_requests(MlirOperation module) {
-  Options options = {0};
-  if (ferry_add_inherited_options(&options))
-    return true;
-  mlirEmitError(mlirOperationGetLocation(module),
-                "cannot read " FERRY_OPTIONS_VARIABLE
-                "; it takes the options that ferry --help lists");
+#include <string.h>
+
+/* Ferry's passes in mlir-opt's pipeline, of which a process has one. This is
+ * set before the pipeline runs, and only read while it does. */
+static struct {
+  bool check, optimize, explain;
+} in_pipeline;
+
+bool ferry_read_requests(MlirOperation module, Options *options) {
+  *options = (Options){0};
+  if (!ferry_add_inherited_options(options))
+    return ferry_error(mlirOperationGetLocation(module),
+                       "cannot read " FERRY_OPTIONS_VARIABLE
+                       "; it takes the options that ferry --help lists");
+  options->check &= !in_pipeline.check;
+  options->optimize &= !in_pipeline.optimize;
+  options->explain &= !in_pipeline.explain;
+  return true;
+}
+
+bool ferry_serve_requests(MlirOperation module, const Options *options) {
+  if (options->check || options->optimize || options->explain)
+    return ferry_error(mlirOperationGetLocation(module),
+                       "this Ferry cannot check, optimize or explain");
+  return true;
+}
+
+bool ferry_prepare(MlirOperation module) {
+  Options options;
+  return ferry_read_requests(module, &options) &&
+         ferry_serve_requests(module, &options);
+}
+
+static void run_last_pass(MlirOperation op, MlirExternalPass pass,
+                          void *unused) {
+  (void)unused;
+  if (ferry_op_is(op, "builtin.module") && !ferry_prepare(op))
+    mlirExternalPassSignalFailure(pass);
+}
+
+static void ignore_state(void *state) { (void)state; }
+static void *share_state(void *state) { return state; }
+
+static MlirPass create_last_pass(void) {
+  static const _Alignas(8) char identity;
+  MlirStringRef name = mlirStringRefCreateFromCString("ferry-options");
+  MlirStringRef none = mlirStringRefCreateFromCString("");
+  MlirExternalPassCallbacks callbacks = {.construct = ignore_state,
+                                         .destruct = ignore_state,
+                                         .clone = share_state,
+                                         .run = run_last_pass};
+  return mlirCreateExternalPass(mlirTypeIDCreate(&identity), name, name, none,
+                                none, 0, NULL, callbacks, NULL);
+}
+
+/* Whether the printed pipeline has this pass, rather than an option's value or
+ * a longer name that contains it. */
+static bool has_pass(const char *pipeline, const char *name) {
+  for (const char *at = pipeline; (at = strstr(at, name)); at++)
+    if (at > pipeline && strchr("(,", at[-1]) &&
+        strchr("{,)", at[strlen(name)]))
+      return true;
   return false;
+}
+
+void ferry_complete_pipeline(MlirPassManager pipeline, const char *printed) {
+  in_pipeline.check = has_pass(printed, "ferry-check");
+  in_pipeline.optimize = has_pass(printed, "ferry-optimize");
+  in_pipeline.explain = has_pass(printed, "ferry-explain");
+  if (!has_pass(printed, "ferry-translate"))
+    mlirPassManagerAddOwnedPass(pipeline, create_last_pass());
 }

@@ -1,17 +1,29 @@
-/* Doing what the launcher's options ask for, on one module. */
+/* Doing what the launcher's options ask for, on one module. Each function that
+ * returns false has reported an error. */
 
 #ifndef FERRY_PLUGIN_REQUESTS_H
 #define FERRY_PLUGIN_REQUESTS_H
 
-#include "mlir-c/IR.h"
+#include "mlir-c/Pass.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Checks, optimises and explains the module, in that order, as far as the
- * environment asks. False after an error has been reported. */
-bool ferry_serve_requests(MlirOperation module);
+#include "plugin/options.h"
+
+/* The options in the environment, less the steps that are passes of mlir-opt's
+ * pipeline. */
+bool ferry_read_requests(MlirOperation module, Options *options);
+
+/* Checks, optimises and explains the module, in that order, as far as asked. */
+bool ferry_serve_requests(MlirOperation module, const Options *options);
+
+/* Both of those: what happens to a module just before it is translated. */
+bool ferry_prepare(MlirOperation module);
+
+/* Ends mlir-opt's pipeline with the requests, unless it translates anyway. */
+void ferry_complete_pipeline(MlirPassManager pipeline, const char *printed);
 
 #ifdef __cplusplus
 }

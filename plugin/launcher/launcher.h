@@ -47,6 +47,11 @@ char *ferry_installed_file(const Launcher *launcher, const char *relative);
  * and says which package has it. */
 char *ferry_llvm_tool(const Launcher *launcher, const char *name);
 
+/* decode.c */
+
+/* Prints each map type in words, and returns the exit status. */
+int ferry_decode(char **numbers);
+
 /* process.c */
 
 /* Replaces this process with the command. mlir-translate, mlir-opt and flang,

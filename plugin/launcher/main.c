@@ -11,6 +11,7 @@
 
 static const char usage[] =
     "usage: ferry [OPTION...] mlir-translate|mlir-opt|flang [ARGUMENT...]\n"
+    "       ferry decode MAP-TYPE...\n"
     "       ferry [OPTION...] COMMAND [ARGUMENT...]\n"
     "\n"
     "Runs a stock LLVM " FERRY_LLVM_MAJOR
@@ -61,5 +62,9 @@ int main(int argc, char **argv) {
     fputs(usage, stderr);
     return EXIT_FAILURE;
   }
+  if (launcher.options.remarks && !launcher.options.optimize)
+    ferry_fail("--remarks shows what the optimiser does; add --optimize");
+  if (strcmp(*words, "decode") == 0)
+    return ferry_decode(words + 1);
   ferry_exec(&launcher, (const char *const *)words);
 }
