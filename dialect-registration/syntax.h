@@ -6,13 +6,7 @@
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/OpImplementation.h"
 
-namespace mlir::omp {
-class OpenMPDialect;
-} // namespace mlir::omp
-
 namespace ferry {
-
-void installSyntax(mlir::omp::OpenMPDialect &dialect);
 
 /// Runs an op's stock parser, recording newer spellings as attributes.
 mlir::ParseResult parseOp(mlir::OpAsmParser &parser,

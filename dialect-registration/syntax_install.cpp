@@ -4,6 +4,7 @@
 // functions of objects that the context already owns, and that cannot be
 // subclassed. So each object is pointed at a copy of its virtual table in which
 // a slot or two are ours. Its fields and all other behaviour stay stock.
+#include "dialect-registration/registration.h"
 #include "dialect-registration/syntax.h"
 #include "dialect-registration/syntax_words.h"
 

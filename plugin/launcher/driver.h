@@ -1,0 +1,62 @@
+/* `ferry build` and `ferry run`: from MLIR, C and object files to an offload
+ * program. The driver compiles nothing itself. It reads its command line into
+ * a Build, and runs mlir-opt, mlir-translate and clang's offload tools. */
+
+#ifndef FERRY_PLUGIN_LAUNCHER_DRIVER_H
+#define FERRY_PLUGIN_LAUNCHER_DRIVER_H
+
+#include "plugin/launcher/launcher.h"
+
+/* Each takes the words after the command's name. */
+_Noreturn void ferry_build(const Launcher *launcher, char **words);
+_Noreturn void ferry_run(const Launcher *launcher, char **words);
+
+typedef enum { INPUT_MLIR, INPUT_C, INPUT_LINKER } InputKind;
+
+/* A file or a linker flag. The linker minds their order. */
+typedef struct {
+  InputKind kind;
+  const char *word;
+  const char *stem; /* Of a source: its name without folder and suffix. */
+} Input;
+
+typedef struct {
+  const char *triple;
+  const char *arch; /* NULL for the CPU device. */
+} Device;
+
+typedef struct {
+  Launcher launcher;
+  Input *inputs;
+  size_t input_count;
+  Device *devices;
+  size_t device_count;
+  const char *output;       /* NULL if not given. */
+  const char *optimization; /* Such as -O2. */
+  Command c_flags;
+  bool debug, compile_only, save_temps;
+  char **program_arguments; /* Those after --. */
+  const char *folder;       /* For intermediate files. */
+} Build;
+
+/* driver_options.c */
+
+/* Fails on a mistake, before any tool has run. */
+Build ferry_read_build(const Launcher *launcher, char **words, bool is_run);
+
+/* driver_scratch.c */
+
+/* Makes a temporary folder, and returns its path in a child process. The parent
+ * removes the folder however the child ends, and then ends in the same way. */
+const char *ferry_continue_in_scratch_folder(void);
+
+/* driver_steps.c */
+
+/* Compiles input number `index` to an object file that holds the devices' code
+ * too. A null `object` asks for an intermediate file. Returns its path. */
+const char *ferry_compile(const Build *build, size_t index, const char *object);
+/* Fails if a device's runtime library is missing. */
+void ferry_check_device_runtimes(const Build *build);
+void ferry_link(const Build *build, const Command *inputs, const char *program);
+
+#endif

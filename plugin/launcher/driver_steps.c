@@ -1,0 +1,242 @@
+/* The commands that build a program. A module takes the road that clang sends a
+ * C file down: its device code is compiled, packed, and embedded in the host's
+ * object file, where the linker wrapper finds it.
+ *
+ *   x.mlir -> x-host.mlir -> x-host.ll --------------------------> x-host.o
+ *                  `-> x-ARCH.mlir -> x-ARCH.ll -> x-ARCH.o -> x-images.bin -'
+ */
+
+#include "plugin/config.h"
+#include "plugin/launcher/driver.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* What LLVM has no instruction or intrinsic for goes to libm. */
+#define LOWERING                                                               \
+  "convert-vector-to-scf,expand-strided-metadata,lower-affine,"                \
+  "convert-scf-to-cf,arith-expand,convert-vector-to-llvm,"                     \
+  "convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,"                 \
+  "reconcile-unrealized-casts"
+
+/* MLIR's tools would follow each error with a dump of the op, which by then is
+ * no longer what the user wrote. */
+#define PLAIN_ERRORS "--mlir-print-op-on-diagnostic=false"
+
+/* One source on its way to an object file. */
+typedef struct {
+  const Build *build;
+  const char *source;
+  const char *stem; /* Of its intermediate files. */
+} Unit;
+
+/* A tool that fails has said why. */
+static void run_step(const Launcher *launcher, const char *const *words) {
+  enum { KILLED_BY_SIGNAL = 128 };
+  int status = ferry_spawn(launcher, words);
+  if (status > KILLED_BY_SIGNAL)
+    ferry_fail("%s was stopped: %s", words[0],
+               strsignal(status - KILLED_BY_SIGNAL));
+  if (status)
+    exit(EXIT_FAILURE);
+}
+
+/* Reports are about the source, so the host's translation alone makes them. */
+static void run_quietly(const Build *build, const char *const *words) {
+  Launcher launcher = build->launcher;
+  launcher.options = ferry_without_reports(&launcher.options);
+  run_step(&launcher, words);
+}
+
+static Command clang(const Build *build) {
+  Command command = {0};
+  ferry_add_words(&command, WORDS(ferry_llvm_tool(&build->launcher, "clang"),
+                                  build->optimization));
+  return command;
+}
+
+/* Sources in different folders may share a name. The packer's options have no
+ * way to quote a comma. */
+static const char *unique_stem(const Build *build, size_t index) {
+  char *stem = ferry_text("%s", build->inputs[index].stem);
+  bool is_plain = !strchr(stem, ',');
+  for (char *comma = strchr(stem, ','); comma; comma = strchr(comma, ','))
+    *comma = '_';
+  for (size_t i = 0; i < index; i++)
+    if (build->inputs[i].kind != INPUT_LINKER &&
+        strcmp(build->inputs[i].stem, stem) == 0)
+      is_plain = false;
+  return is_plain ? stem : ferry_text("%s.%zu", stem, index);
+}
+
+static const char *intermediate(const Unit *unit, const char *side,
+                                const char *suffix) {
+  return ferry_text("%s/%s-%s.%s", unit->build->folder, unit->stem, side,
+                    suffix);
+}
+
+static const char *triple_list(const Build *build) {
+  const char *list = build->devices[0].triple;
+  for (size_t i = 1; i < build->device_count; i++)
+    if (!strstr(list, build->devices[i].triple))
+      list = ferry_text("%s,%s", list, build->devices[i].triple);
+  return list;
+}
+
+/* Locations are kept, so that every later error points into the source. */
+static void transform(const Build *build, const char *passes, const char *from,
+                      const char *to) {
+  run_quietly(build,
+              WORDS("mlir-opt", PLAIN_ERRORS, "--mlir-print-debuginfo",
+                    ferry_text("--pass-pipeline=builtin.module(%s)", passes),
+                    from, "-o", to));
+}
+
+/* A GPU's code stays bitcode until it is linked with the device runtime, so
+ * compiling needs none of the vendor's tools. Returns the packer's option. */
+static const char *compile_device(const Unit *unit, Device device) {
+  const Build *build = unit->build;
+  const char *side = device.arch ? device.arch : "cpu";
+  const char *module = intermediate(unit, side, "mlir");
+  const char *ir = intermediate(unit, side, "ll");
+  const char *image = intermediate(unit, side, device.arch ? "bc" : "o");
+  const char *passes = ferry_text("triple=%s", device.triple);
+  /* What follows a colon in an AMD processor's name are its features. */
+  if (device.arch)
+    passes = ferry_text("%s arch=%.*s", passes, (int)strcspn(side, ":"), side);
+  transform(build, ferry_text("ferry-derive-device{%s}", passes),
+            intermediate(unit, "host", "mlir"), module);
+  run_quietly(build, WORDS("mlir-translate", PLAIN_ERRORS, "--mlir-to-llvmir",
+                           module, "-o", ir));
+
+  Command command = clang(build);
+  ferry_add_word(&command, ferry_text("--target=%s", device.triple));
+  if (device.arch)
+    ferry_add_words(
+        &command,
+        WORDS(ferry_text("-m%s=%s", *side == 'g' ? "cpu" : "arch", device.arch),
+              "-nogpulib", "-flto", "-Wno-unknown-cuda-version"));
+  else
+    ferry_add_word(&command, "-fPIC");
+  ferry_add_words(&command, WORDS("-c", ir, "-o", image));
+  run_quietly(build, command.words);
+  return ferry_text("--image=file=./%s,triple=%s,arch=%s,kind=openmp",
+                    basename(image), device.triple,
+                    device.arch ? device.arch : "generic");
+}
+
+/* The packer runs in the folder, because a comma may be in the folder's path.
+ */
+static const char *compile_devices(const Unit *unit) {
+  const Build *build = unit->build;
+  const char *images = intermediate(unit, "images", "bin");
+  Command pack = {0};
+  ferry_add_words(
+      &pack, WORDS(ferry_llvm_tool(&build->launcher, "llvm-offload-binary"),
+                   "-o", ferry_text("./%s", basename(images))));
+  for (size_t i = 0; i < build->device_count; i++)
+    ferry_add_word(&pack, compile_device(unit, build->devices[i]));
+  int here = open(".", O_PATH | O_CLOEXEC);
+  if (here < 0 || chdir(build->folder) != 0)
+    ferry_fail("cannot enter '%s': %s", build->folder, strerror(errno));
+  run_quietly(build, pack.words);
+  if (fchdir(here) != 0)
+    ferry_fail("cannot return to the current folder: %s", strerror(errno));
+  close(here);
+  return images;
+}
+
+static void compile_module(const Unit *unit, const char *object) {
+  const Build *build = unit->build;
+  const char *module = intermediate(unit, "host", "mlir");
+  const char *ir = intermediate(unit, "host", "ll");
+  transform(build,
+            ferry_text(LOWERING ",ferry-prepare-host{host=" FERRY_HOST_TRIPLE
+                                " targets=%s line-tables=%s}",
+                       triple_list(build), build->debug ? "true" : "false"),
+            unit->source, module);
+  run_step(&build->launcher, WORDS("mlir-translate", PLAIN_ERRORS,
+                                   "--mlir-to-llvmir", module, "-o", ir));
+  const char *embed =
+      ferry_text("-fembed-offload-object=%s", compile_devices(unit));
+  Command command = clang(build);
+  ferry_add_words(&command,
+                  WORDS("-fPIC", "-Xclang", embed, "-c", ir, "-o", object));
+  run_quietly(build, command.words);
+}
+
+static const char *device_runtime(const Build *build, Device device) {
+  return ferry_text("%s/%s/libompdevice.a", build->launcher.llvm_libdir,
+                    device.triple);
+}
+
+static bool lacks_runtime(const Build *build, Device device) {
+  return device.arch && access(device_runtime(build, device), R_OK) != 0;
+}
+
+void ferry_check_device_runtimes(const Build *build) {
+  for (size_t i = 0; i < build->device_count; i++)
+    if (lacks_runtime(build, build->devices[i]))
+      ferry_fail("cannot link for %s: this LLVM has no OpenMP runtime for that "
+                 "GPU (%s); use an LLVM that has one, or compile only, with -c",
+                 build->devices[i].arch,
+                 device_runtime(build, build->devices[i]));
+}
+
+static Command offload_clang(const Build *build) {
+  Command command = clang(build);
+  ferry_add_words(&command, WORDS("-fopenmp", ferry_text("-fopenmp-targets=%s",
+                                                         triple_list(build))));
+  for (size_t i = 0; i < build->device_count; i++) {
+    Device device = build->devices[i];
+    if (device.arch)
+      ferry_add_words(&command,
+                      WORDS(ferry_text("-Xopenmp-target=%s", device.triple),
+                            ferry_text("--offload-arch=%s", device.arch),
+                            "-foffload-lto"));
+    if (lacks_runtime(build, device))
+      ferry_add_words(&command, WORDS("-nogpulib", "-nogpuinc",
+                                      "-Wno-unknown-cuda-version"));
+  }
+  return command;
+}
+
+static void compile_c(const Unit *unit, const char *object) {
+  const Build *build = unit->build;
+  Command command = offload_clang(build);
+  if (build->c_flags.count)
+    ferry_add_words(&command, build->c_flags.words);
+  if (build->save_temps)
+    ferry_add_word(&command, "--save-temps");
+  ferry_add_words(&command, WORDS("-c", unit->source, "-o", object));
+  run_quietly(build, command.words);
+}
+
+const char *ferry_compile(const Build *build, size_t index,
+                          const char *object) {
+  Unit unit = {build, build->inputs[index].word, unique_stem(build, index)};
+  if (!object)
+    object = intermediate(&unit, "host", "o");
+  if (build->inputs[index].kind == INPUT_MLIR)
+    compile_module(&unit, object);
+  else
+    compile_c(&unit, object);
+  return object;
+}
+
+void ferry_link(const Build *build, const Command *inputs,
+                const char *program) {
+  const char *libdir = build->launcher.llvm_libdir;
+  Command command = offload_clang(build);
+  if (build->debug)
+    ferry_add_word(&command, "-g");
+  ferry_add_words(&command, inputs->words);
+  ferry_add_words(&command,
+                  WORDS("-lm", "-L", libdir, "-rpath", libdir, "-o", program));
+  run_quietly(build, command.words);
+}

@@ -1,0 +1,32 @@
+/* From one module to the modules of an offload program. Preparing a module
+ * makes it the host's, and stamps on it all that a device must agree with.
+ * Deriving turns a copy of the prepared module into one device's.
+ *
+ * Both work on the LLVM and omp dialects, report through MLIR's diagnostics,
+ * and take an empty string for "the default". */
+
+#ifndef FERRY_TRANSLATION_DERIVE_DERIVE_H
+#define FERRY_TRANSLATION_DERIVE_DERIVE_H
+
+#include "mlir-c/IR.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* `host` is a triple; by default the module's, or else this machine's.
+ * `targets` has triples between commas; by default the module's, or else the
+ * host's own, which is the CPU device. */
+bool ferry_prepare_host(MlirOperation module, const char *host,
+                        const char *targets, bool line_tables);
+
+/* `triple` is one of the module's targets; by default its only one. `arch` is
+ * the processor, such as sm_90. */
+bool ferry_derive_device(MlirOperation module, const char *triple,
+                         const char *arch);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
