@@ -4,39 +4,50 @@
 #include "plugin/include/ferry.h"
 #include "plugin/registration.h"
 #include "plugin/translate_to_file.h"
+#include "translation/derive/derive.h"
 
 #include "mlir/CAPI/IR.h"
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 
 using namespace mlir;
+using llvm::cl::desc;
 
-namespace {
+// Not anonymous: MLIR identifies a pass by the name of its type.
+namespace ferry {
 
-// Copying a pass makes its options afresh; the pass manager then fills them in.
-template <typename Self>
-struct ModulePass : PassWrapper<Self, OperationPass<ModuleOp>> {
-  StringRef getName() const final { return Self::argument; }
-  StringRef getArgument() const final { return Self::argument; }
-  StringRef getDescription() const final { return Self::description; }
-  void runOnOperation() final {
-    if (!static_cast<Self *>(this)->apply(
-            wrap(this->getOperation().getOperation())))
-      this->signalPassFailure();
+template <typename Self> struct ModulePass : OperationPass<ModuleOp> {
+  StringRef getName() const final { return Self::name; }
+  StringRef getArgument() const final { return Self::name; }
+  StringRef getDescription() const final { return Self::summary; }
+  // The pass manager copies the options' values into the clone.
+  std::unique_ptr<Pass> clonePass() const final {
+    return std::make_unique<Self>();
   }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<DLTIDialect, LLVM::LLVMDialect>();
+    addToRegistry(registry);
+  }
+  void runOnOperation() final {
+    if (!static_cast<Self *>(this)->apply(wrap(getOperation().getOperation())))
+      signalPassFailure();
+  }
+
+private:
+  friend Self;
+  ModulePass() : OperationPass(TypeID::get<Self>()) {}
 };
 
-struct Translate : ModulePass<Translate> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Translate)
-  static constexpr const char *argument = "ferry-translate";
-  static constexpr const char *description = "Write the module as LLVM IR";
-  Option<std::string> output{
-      *this, "output", llvm::cl::desc("The file, or - for standard output"),
-      llvm::cl::init("-")};
-  Translate() = default;
-  Translate(const Translate &other) : ModulePass(other) {}
+struct TranslatePass : ModulePass<TranslatePass> {
+  static constexpr const char *name = "ferry-translate";
+  static constexpr const char *summary = "Write the module as LLVM IR";
+  Option<std::string> output{*this, "output",
+                             desc("The file, or - for standard output"),
+                             llvm::cl::init("-")};
   void getDependentDialects(DialectRegistry &registry) const final {
-    ferry::addToRegistry(registry);
+    addToRegistry(registry);
     registerAllToLLVMIRTranslations(registry);
   }
   bool apply(MlirOperation module) {
@@ -44,13 +55,41 @@ struct Translate : ModulePass<Translate> {
   }
 };
 
-} // namespace
+struct PrepareHostPass : ModulePass<PrepareHostPass> {
+  static constexpr const char *name = "ferry-prepare-host";
+  static constexpr const char *summary =
+      "Make a module the host side of an offload program";
+  Option<std::string> host{*this, "host", desc("The host's triple")};
+  Option<std::string> targets{*this, "targets",
+                              desc("The devices' triples, between commas")};
+  Option<bool> lineTables{*this, "line-tables", desc("Add debug scopes")};
+  bool apply(MlirOperation module) {
+    return ferry_prepare_host(module, host.c_str(), targets.c_str(),
+                              lineTables);
+  }
+};
 
-// A second copy of the plugin must not register a name again: MLIR would abort.
-template <typename... Passes> static void registerOnce() {
-  ((PassInfo::lookup(Passes::argument) ? void()
-                                       : void(PassRegistration<Passes>())),
-   ...);
+struct DeriveDevicePass : ModulePass<DeriveDevicePass> {
+  static constexpr const char *name = "ferry-derive-device";
+  static constexpr const char *summary =
+      "Turn a prepared host module into its device module";
+  Option<std::string> triple{*this, "triple", desc("The device's triple")};
+  Option<std::string> arch{*this, "arch", desc("Its processor, such as sm_90")};
+  bool apply(MlirOperation module) {
+    return ferry_derive_device(module, triple.c_str(), arch.c_str());
+  }
+};
+
+} // namespace ferry
+
+// The plugin may be loaded twice, even from two files.
+template <typename P> static void registerOnce() {
+  if (!PassInfo::lookup(P::name))
+    PassRegistration<P>();
 }
 
-void ferry_register_passes() { registerOnce<Translate>(); }
+void ferry_register_passes() {
+  registerOnce<ferry::TranslatePass>();
+  registerOnce<ferry::PrepareHostPass>();
+  registerOnce<ferry::DeriveDevicePass>();
+}

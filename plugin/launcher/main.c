@@ -2,6 +2,7 @@
  * of a stock tool it is a stand-in, and every argument is the tool's. */
 
 #include "plugin/config.h"
+#include "plugin/launcher/driver.h"
 #include "plugin/launcher/launcher.h"
 #include "plugin/tool_names.h"
 
@@ -11,16 +12,24 @@
 
 static const char usage[] =
     "usage: ferry [OPTION...] mlir-translate|mlir-opt|flang [ARGUMENT...]\n"
+    "       ferry [OPTION...] build FILE... [-o PROGRAM]\n"
+    "       ferry [OPTION...] run FILE... [-- ARGUMENT...]\n"
     "       ferry decode MAP-TYPE...\n"
     "       ferry [OPTION...] COMMAND [ARGUMENT...]\n"
     "\n"
-    "Runs a stock LLVM " FERRY_LLVM_MAJOR
-    " tool with Ferry translating its OpenMP offload ops.\n"
-    "Any other COMMAND, such as make or lit, finds such tools on its PATH.\n"
+    "Runs a stock LLVM tool with Ferry translating its OpenMP offload ops.\n"
+    "'build' makes an offload program from MLIR, and 'run' also runs it; each\n"
+    "has its own --help. 'decode' spells out a map type. Any other COMMAND,\n"
+    "such as make or lit, finds the tools, with Ferry, on its PATH.\n"
     "\n"
-    "  -v, --verbose           print each command before running it\n"
-    "  -h, --help              print this text\n"
-    "  --version               print the versions of Ferry and its LLVM\n";
+    "  --check[=error]      warn of maps that are provably wrong, or fail\n"
+    "  --no-warn=NAME,...   silence the named warnings\n"
+    "  --optimize           remove transfers that a program cannot observe\n"
+    "  --remarks            report what --optimize changed and passed up\n"
+    "  --explain[=json]     print each construct's map entries\n"
+    "  -v, --verbose        print each command before running it\n"
+    "  -h, --help           print this text\n"
+    "  --version            print the versions of Ferry and its LLVM\n";
 
 /* Returns the words from the command on. */
 static char **read_options(Launcher *launcher, char **words) {
@@ -64,6 +73,10 @@ int main(int argc, char **argv) {
   }
   if (launcher.options.remarks && !launcher.options.optimize)
     ferry_fail("--remarks shows what the optimiser does; add --optimize");
+  if (strcmp(*words, "build") == 0)
+    ferry_build(&launcher, words + 1);
+  if (strcmp(*words, "run") == 0)
+    ferry_run(&launcher, words + 1);
   if (strcmp(*words, "decode") == 0)
     return ferry_decode(words + 1);
   ferry_exec(&launcher, (const char *const *)words);
