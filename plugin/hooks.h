@@ -20,7 +20,7 @@ void ferry_hook_mlir_translate(void);
 
 /* Stands in for mlir::MlirOptMain. True on success. */
 bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
-                         size_t title_length, void *registry);
+                         size_t title_length, void *dialects);
 
 /* Adds Ferry to the mlir::DialectRegistry that flang is about to add upstream's
  * translation to. */

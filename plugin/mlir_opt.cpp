@@ -16,8 +16,8 @@
 using namespace mlir;
 
 bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
-                         size_t title_length, void *opaque) {
-  auto &registry = *static_cast<DialectRegistry *>(opaque);
+                         size_t title_length, void *dialects) {
+  auto &registry = *static_cast<DialectRegistry *>(dialects);
   ferry::addToRegistry(registry);
   ferry_register_passes();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(

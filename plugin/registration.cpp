@@ -55,16 +55,15 @@ void ferry_hook_flang(void *registry) {
       extendOpenMP<ferry_prepare_in_flang>);
 }
 
-bool ferry_register(MlirContext handle) {
-  MLIRContext *context = unwrap(handle);
-  if (const char *problem = takeOver(
-          *context->getOrLoadDialect<omp::OpenMPDialect>(), ferry_prepare)) {
-    emitError(UnknownLoc::get(context), problem);
+bool ferry_register(MlirContext context) {
+  auto *dialect = unwrap(context)->getOrLoadDialect<omp::OpenMPDialect>();
+  if (const char *problem = takeOver(*dialect, ferry_prepare)) {
+    emitError(UnknownLoc::get(unwrap(context)), problem);
     return false;
   }
   DialectRegistry registry;
   registerAllToLLVMIRTranslations(registry);
-  context->appendDialectRegistry(registry);
+  unwrap(context)->appendDialectRegistry(registry);
   return true;
 }
 

@@ -41,6 +41,11 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 if config.sanitizer_runtime:
     config.available_features.add("sanitizers")
+    # A report must abort: status 1 is what tests of bad input expect anyway.
+    config.environment["ASAN_OPTIONS"] = "abort_on_error=1:verify_asan_link_order=0"
+    config.environment["UBSAN_OPTIONS"] = "abort_on_error=1:print_stacktrace=1"
+    leaks = os.path.join(config.ferry_source, "test", "stock-leaks.supp")
+    config.environment["LSAN_OPTIONS"] = f'print_suppressions=0:suppressions="{leaks}"'
 
 # Each test has a folder of its own for .mod files, so that two tests can both
 # define a module of one name.

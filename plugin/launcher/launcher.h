@@ -33,7 +33,8 @@ typedef struct {
 _Noreturn void ferry_fail(const char *format, ...)
     __attribute__((format(printf, 1, 2)));
 /* A new string. */
-char *ferry_text(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *ferry_text(const char *format, ...)
+    __attribute__((format(printf, 1, 2), returns_nonnull));
 void ferry_add_word(Command *command, const char *word);
 /* Adds the words up to a NULL. */
 void ferry_add_words(Command *command, const char *const *words);

@@ -38,6 +38,13 @@ static void print_word(const char *word) {
   fputc('\'', stderr);
 }
 
+static void print_command(const char *const *words) {
+  do {
+    print_word(*words++);
+    fputc(*words ? ' ' : '\n', stderr);
+  } while (*words);
+}
+
 static void set_variable(const Launcher *launcher, const char *name,
                          const char *value) {
   if (setenv(name, value, 1) != 0)
@@ -65,16 +72,15 @@ static const char *listable(const char *path, const char *separators) {
 }
 
 static const char *joined(const char *first, const char *second) {
-  if (!first || !*first)
-    return second;
-  return second && *second ? ferry_text("%s:%s", first, second) : first;
+  return ferry_text("%s%s%s", first, *first && *second ? ":" : "", second);
 }
 
 static void preload_plugin(const Launcher *launcher, const char *plugin) {
   const char *preload =
       listable(ferry_installed_file(launcher, FERRY_PRELOAD_FILE), " :$");
   /* The user's come first, as an allocator or a sanitizer may need to. */
-  const char *libraries = joined(getenv("LD_PRELOAD"), preload);
+  const char *users = getenv("LD_PRELOAD");
+  const char *libraries = joined(users ? users : "", preload);
 #ifdef FERRY_SANITIZER_RUNTIME
   libraries = joined(FERRY_SANITIZER_RUNTIME, libraries);
 #endif
@@ -155,10 +161,8 @@ void ferry_exec(const Launcher *launcher, const char *const *words) {
   else
     words = tool_command(launcher, name, words).words;
   pass_options(launcher);
-  for (size_t i = 0; launcher->verbose && words[i]; i++) {
-    print_word(words[i]);
-    fputc(words[i + 1] ? ' ' : '\n', stderr);
-  }
+  if (launcher->verbose)
+    print_command(words);
   execvp(words[0], (char *const *)words);
   int status = errno == ENOENT ? NOT_FOUND : CANNOT_RUN;
   fprintf(stderr, "ferry: error: cannot run '%s': %s; see ferry --help\n",

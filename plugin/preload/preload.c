@@ -26,6 +26,7 @@
 #define MLIR_OPT_MAIN                                                          \
   "_ZN4mlir11MlirOptMainEiPPcN4llvm9StringRefERNS_15DialectRegistryE"
 
+/* NOLINTBEGIN(misc-use-internal-linkage): the loader is their caller. */
 #pragma GCC visibility push(default)
 void ferry_register_openmp_translation(void *registry) __asm__(
     REGISTER_OPENMP_TRANSLATION);
@@ -33,6 +34,7 @@ bool ferry_mlir_opt_main(int argc, char **argv, const char *title,
                          size_t title_length,
                          void *registry) __asm__(MLIR_OPT_MAIN);
 #pragma GCC visibility pop
+/* NOLINTEND(misc-use-internal-linkage) */
 
 static Tool this_tool(void) {
   return ferry_tool_name(program_invocation_name).tool;
