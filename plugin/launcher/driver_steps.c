@@ -13,6 +13,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -23,10 +24,6 @@
   "convert-scf-to-cf,arith-expand,convert-vector-to-llvm,"                     \
   "convert-math-to-llvm,convert-math-to-libm,convert-to-llvm,"                 \
   "reconcile-unrealized-casts"
-
-/* MLIR's tools would follow each error with a dump of the op, which by then is
- * no longer what the user wrote. */
-#define PLAIN_ERRORS "--mlir-print-op-on-diagnostic=false"
 
 /* One source on its way to an object file. */
 typedef struct {
@@ -44,13 +41,6 @@ static void run_step(const Launcher *launcher, const char *const *words) {
                strsignal(status - KILLED_BY_SIGNAL));
   if (status)
     exit(EXIT_FAILURE);
-}
-
-/* Reports are about the source, so the host's translation alone makes them. */
-static void run_quietly(const Build *build, const char *const *words) {
-  Launcher launcher = build->launcher;
-  launcher.options = ferry_without_reports(&launcher.options);
-  run_step(&launcher, words);
 }
 
 static Command clang(const Build *build) {
@@ -88,13 +78,32 @@ static const char *triple_list(const Build *build) {
   return list;
 }
 
-/* Locations are kept, so that every later error points into the source. */
-static void transform(const Build *build, const char *passes, const char *from,
-                      const char *to) {
-  run_quietly(build,
-              WORDS("mlir-opt", PLAIN_ERRORS, "--mlir-print-debuginfo",
-                    ferry_text("--pass-pipeline=builtin.module(%s)", passes),
-                    from, "-o", to));
+/* Locations are kept, so that every later error points into the source. An
+ * error's dump of its op is left out: by then it is not what the user wrote. */
+static void run_passes(const Launcher *launcher, const char *passes,
+                       const char *from, const char *to) {
+  run_step(launcher,
+           WORDS("mlir-opt", "--mlir-print-debuginfo",
+                 "--mlir-print-op-on-diagnostic=false",
+                 ferry_text("--pass-pipeline=builtin.module(%s)", passes), from,
+                 "-o", to));
+}
+
+/* The LLVM IR comes by standard output: a pipeline cannot quote every path. */
+static void translate(const Launcher *launcher, const char *passes,
+                      const char *from, const char *to, const char *ir) {
+  int saved = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  int file = open(ir, O_WRONLY | O_CREAT | O_TRUNC, DEFFILEMODE);
+  if (file < 0 || dup2(file, STDOUT_FILENO) < 0)
+    ferry_fail("cannot write '%s': %s", ir, strerror(errno));
+  if (file != STDOUT_FILENO)
+    close(file);
+  run_passes(launcher, ferry_text("%sferry-translate", passes), from, to);
+  close(STDOUT_FILENO);
+  if (saved >= 0) {
+    dup2(saved, STDOUT_FILENO);
+    close(saved);
+  }
 }
 
 /* A GPU's code stays bitcode until it is linked with the device runtime, so
@@ -109,10 +118,11 @@ static const char *compile_device(const Unit *unit, Device device) {
   /* What follows a colon in an AMD processor's name are its features. */
   if (device.arch)
     passes = ferry_text("%s arch=%.*s", passes, (int)strcspn(side, ":"), side);
-  transform(build, ferry_text("ferry-derive-device{%s}", passes),
-            intermediate(unit, "host", "mlir"), module);
-  run_quietly(build, WORDS("mlir-translate", PLAIN_ERRORS, "--mlir-to-llvmir",
-                           module, "-o", ir));
+  /* Reports are about the source, so only the host's translation makes them. */
+  Launcher quiet = build->launcher;
+  quiet.options = ferry_without_reports(&quiet.options);
+  translate(&quiet, ferry_text("ferry-derive-device{%s},", passes),
+            intermediate(unit, "host", "mlir"), module, ir);
 
   Command command = clang(build);
   ferry_add_word(&command, ferry_text("--target=%s", device.triple));
@@ -124,7 +134,7 @@ static const char *compile_device(const Unit *unit, Device device) {
   else
     ferry_add_word(&command, "-fPIC");
   ferry_add_words(&command, WORDS("-c", ir, "-o", image));
-  run_quietly(build, command.words);
+  run_step(&build->launcher, command.words);
   return ferry_text("--image=file=./%s,triple=%s,arch=%s,kind=openmp",
                     basename(image), device.triple,
                     device.arch ? device.arch : "generic");
@@ -144,7 +154,7 @@ static const char *compile_devices(const Unit *unit) {
   int here = open(".", O_PATH | O_CLOEXEC);
   if (here < 0 || chdir(build->folder) != 0)
     ferry_fail("cannot enter '%s': %s", build->folder, strerror(errno));
-  run_quietly(build, pack.words);
+  run_step(&build->launcher, pack.words);
   if (fchdir(here) != 0)
     ferry_fail("cannot return to the current folder: %s", strerror(errno));
   close(here);
@@ -155,19 +165,22 @@ static void compile_module(const Unit *unit, const char *object) {
   const Build *build = unit->build;
   const char *module = intermediate(unit, "host", "mlir");
   const char *ir = intermediate(unit, "host", "ll");
-  transform(build,
-            ferry_text(LOWERING ",ferry-prepare-host{host=" FERRY_HOST_TRIPLE
-                                " targets=%s line-tables=%s}",
-                       triple_list(build), build->debug ? "true" : "false"),
-            unit->source, module);
-  run_step(&build->launcher, WORDS("mlir-translate", PLAIN_ERRORS,
-                                   "--mlir-to-llvmir", module, "-o", ir));
+  /* Ferry's options apply to each translation, and not to what both start from.
+   */
+  Launcher plain = build->launcher;
+  plain.options = (Options){0};
+  run_passes(&plain,
+             ferry_text(LOWERING ",ferry-prepare-host{host=" FERRY_HOST_TRIPLE
+                                 " targets=%s line-tables=%s}",
+                        triple_list(build), build->debug ? "true" : "false"),
+             unit->source, module);
+  translate(&build->launcher, "", module, "/dev/null", ir);
   const char *embed =
       ferry_text("-fembed-offload-object=%s", compile_devices(unit));
   Command command = clang(build);
   ferry_add_words(&command,
                   WORDS("-fPIC", "-Xclang", embed, "-c", ir, "-o", object));
-  run_quietly(build, command.words);
+  run_step(&build->launcher, command.words);
 }
 
 static const char *device_runtime(const Build *build, Device device) {
@@ -214,7 +227,7 @@ static void compile_c(const Unit *unit, const char *object) {
   if (build->save_temps)
     ferry_add_word(&command, "--save-temps");
   ferry_add_words(&command, WORDS("-c", unit->source, "-o", object));
-  run_quietly(build, command.words);
+  run_step(&build->launcher, command.words);
 }
 
 const char *ferry_compile(const Build *build, size_t index,
@@ -238,5 +251,5 @@ void ferry_link(const Build *build, const Command *inputs,
   ferry_add_words(&command, inputs->words);
   ferry_add_words(&command,
                   WORDS("-lm", "-L", libdir, "-rpath", libdir, "-o", program));
-  run_quietly(build, command.words);
+  run_step(&build->launcher, command.words);
 }
