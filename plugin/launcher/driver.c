@@ -28,7 +28,8 @@ static void make_program(const Build *build, const char *program) {
 
 void ferry_build(const Launcher *launcher, char **words) {
   Build build = ferry_read_build(launcher, words, false);
-  build.folder = build.save_temps ? "." : ferry_continue_in_scratch_folder();
+  const char *scratch = ferry_continue_in_scratch_folder();
+  build.folder = build.save_temps ? "." : scratch;
   if (build.compile_only)
     make_objects(&build);
   else
@@ -38,6 +39,8 @@ void ferry_build(const Launcher *launcher, char **words) {
 
 void ferry_run(const Launcher *launcher, char **words) {
   Build build = ferry_read_build(launcher, words, true);
+  const char *users_folder = getenv("TMPDIR");
+  users_folder = users_folder ? ferry_text("%s", users_folder) : NULL;
   const char *scratch = ferry_continue_in_scratch_folder();
   build.folder = build.save_temps ? "." : scratch;
   const char *program =
@@ -45,6 +48,10 @@ void ferry_run(const Launcher *launcher, char **words) {
   make_program(&build, program);
 
   /* The program gets the user's own environment, so not through ferry_exec. */
+  if (users_folder)
+    setenv("TMPDIR", users_folder, 1);
+  else
+    unsetenv("TMPDIR");
   Command command = {0};
   ferry_add_word(&command, program);
   ferry_add_words(&command, (const char *const *)build.program_arguments);

@@ -11,6 +11,11 @@
 _Noreturn void ferry_build(const Launcher *launcher, char **words);
 _Noreturn void ferry_run(const Launcher *launcher, char **words);
 
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+#define FERRY_NVIDIA_TRIPLE "nvptx64-nvidia-cuda"
+#define FERRY_AMD_TRIPLE "amdgcn-amd-amdhsa"
+
 typedef enum { INPUT_MLIR, INPUT_C, INPUT_LINKER } InputKind;
 
 /* A file or a linker flag. The linker minds their order. */
@@ -46,8 +51,9 @@ Build ferry_read_build(const Launcher *launcher, char **words, bool is_run);
 
 /* driver_scratch.c */
 
-/* Makes a temporary folder, and returns its path in a child process. The parent
- * removes the folder however the child ends, and then ends in the same way. */
+/* Makes a temporary folder, and returns its path in a child process, with
+ * TMPDIR set to it. The parent removes the folder however the child ends, and
+ * then ends in the same way. */
 const char *ferry_continue_in_scratch_folder(void);
 
 /* driver_steps.c */
@@ -55,6 +61,17 @@ const char *ferry_continue_in_scratch_folder(void);
 /* Compiles input number `index` to an object file that holds the devices' code
  * too. A null `object` asks for an intermediate file. Returns its path. */
 const char *ferry_compile(const Build *build, size_t index, const char *object);
+
+/* driver_clang.c */
+
+/* Ends the driver if the tool fails, which has then said why. */
+void ferry_run_step(const Launcher *launcher, const char *const *words);
+/* clang and the optimisation level. */
+Command ferry_clang(const Build *build);
+/* The devices' triples, between commas. */
+const char *ferry_triple_list(const Build *build);
+void ferry_compile_c(const Build *build, const char *source,
+                     const char *object);
 /* Fails if a device's runtime library is missing. */
 void ferry_check_device_runtimes(const Build *build);
 void ferry_link(const Build *build, const Command *inputs, const char *program);

@@ -36,8 +36,7 @@ static bool is_one_of(const char *word, const char *const *list) {
     list++;
   return *list != NULL;
 }
-#define IS_ONE_OF(word, ...)                                                   \
-  is_one_of(word, (const char *const[]){__VA_ARGS__, NULL})
+#define IS_ONE_OF(word, ...) is_one_of(word, WORDS(__VA_ARGS__))
 
 static void *grown(void *items, size_t count, size_t size) {
   items = reallocarray(items, count + 1, size);
@@ -84,9 +83,9 @@ static Device device_named(const char *arch) {
   if (strcmp(arch, "cpu") == 0)
     return (Device){FERRY_HOST_TRIPLE, NULL};
   if (starts_with(arch, "sm_") && !arch[strspn(arch, letters)])
-    return (Device){"nvptx64-nvidia-cuda", arch};
+    return (Device){FERRY_NVIDIA_TRIPLE, arch};
   if (starts_with(arch, "gfx") && !arch[strspn(arch, letters)])
-    return (Device){"amdgcn-amd-amdhsa", arch};
+    return (Device){FERRY_AMD_TRIPLE, arch};
   ferry_fail("unknown --offload-arch '%s'; give cpu, or a GPU as LLVM's "
              "offload-arch prints it, such as sm_90 or gfx90a",
              arch);

@@ -5,6 +5,7 @@
 #include "plugin/launcher/driver.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <signal.h>
 #include <stdio.h>
@@ -47,6 +48,14 @@ static _Noreturn void end_likewise(int status) {
   exit(WEXITSTATUS(status));
 }
 
+/* clang's packer cannot take a comma in a path. Such a folder goes by the name
+ * of an open descriptor. */
+static const char *plain_name(const char *folder) {
+  int descriptor = strchr(folder, ',') ? open(folder, O_PATH | O_CLOEXEC) : -1;
+  const char *process = descriptor < 0 ? NULL : realpath("/proc/self", NULL);
+  return process ? ferry_text("%s/fd/%d", process, descriptor) : folder;
+}
+
 const char *ferry_continue_in_scratch_folder(void) {
   sigset_t signals, before;
   sigemptyset(&signals);
@@ -63,12 +72,14 @@ const char *ferry_continue_in_scratch_folder(void) {
   if (!mkdtemp(folder))
     ferry_fail("cannot make a temporary folder in '%s': %s; set TMPDIR", parent,
                strerror(errno));
+  const char *name = plain_name(folder);
   fflush(NULL);
   pid_t child = fork();
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigprocmask(SIG_SETMASK, &before, NULL);
-    return folder;
+    setenv("TMPDIR", name, 1);
+    return name;
   }
   int problem = errno;
   int status = child > 0 ? await(child, &signals) : 0;

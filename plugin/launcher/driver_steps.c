@@ -16,8 +16,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* What LLVM has no instruction or intrinsic for goes to libm. */
 #define LOWERING                                                               \
   "convert-vector-to-scf,expand-strided-metadata,lower-affine,"                \
@@ -31,24 +29,6 @@ typedef struct {
   const char *source;
   const char *stem; /* Of its intermediate files. */
 } Unit;
-
-/* A tool that fails has said why. */
-static void run_step(const Launcher *launcher, const char *const *words) {
-  enum { KILLED_BY_SIGNAL = 128 };
-  int status = ferry_spawn(launcher, words);
-  if (status > KILLED_BY_SIGNAL)
-    ferry_fail("%s was stopped: %s", words[0],
-               strsignal(status - KILLED_BY_SIGNAL));
-  if (status)
-    exit(EXIT_FAILURE);
-}
-
-static Command clang(const Build *build) {
-  Command command = {0};
-  ferry_add_words(&command, WORDS(ferry_llvm_tool(&build->launcher, "clang"),
-                                  build->optimization));
-  return command;
-}
 
 /* Sources in different folders may share a name. The packer's options have no
  * way to quote a comma. */
@@ -70,23 +50,15 @@ static const char *intermediate(const Unit *unit, const char *side,
                     suffix);
 }
 
-static const char *triple_list(const Build *build) {
-  const char *list = build->devices[0].triple;
-  for (size_t i = 1; i < build->device_count; i++)
-    if (!strstr(list, build->devices[i].triple))
-      list = ferry_text("%s,%s", list, build->devices[i].triple);
-  return list;
-}
-
 /* Locations are kept, so that every later error points into the source. An
  * error's dump of its op is left out: by then it is not what the user wrote. */
 static void run_passes(const Launcher *launcher, const char *passes,
                        const char *from, const char *to) {
-  run_step(launcher,
-           WORDS("mlir-opt", "--mlir-print-debuginfo",
-                 "--mlir-print-op-on-diagnostic=false",
-                 ferry_text("--pass-pipeline=builtin.module(%s)", passes), from,
-                 "-o", to));
+  ferry_run_step(launcher,
+                 WORDS("mlir-opt", "--mlir-print-debuginfo",
+                       "--mlir-print-op-on-diagnostic=false",
+                       ferry_text("--pass-pipeline=builtin.module(%s)", passes),
+                       from, "-o", to));
 }
 
 /* The LLVM IR comes by standard output: a pipeline cannot quote every path. */
@@ -124,7 +96,7 @@ static const char *compile_device(const Unit *unit, Device device) {
   translate(&quiet, ferry_text("ferry-derive-device{%s},", passes),
             intermediate(unit, "host", "mlir"), module, ir);
 
-  Command command = clang(build);
+  Command command = ferry_clang(build);
   ferry_add_word(&command, ferry_text("--target=%s", device.triple));
   if (device.arch)
     ferry_add_words(
@@ -134,30 +106,21 @@ static const char *compile_device(const Unit *unit, Device device) {
   else
     ferry_add_word(&command, "-fPIC");
   ferry_add_words(&command, WORDS("-c", ir, "-o", image));
-  run_step(&build->launcher, command.words);
-  return ferry_text("--image=file=./%s,triple=%s,arch=%s,kind=openmp",
-                    basename(image), device.triple,
-                    device.arch ? device.arch : "generic");
+  ferry_run_step(&build->launcher, command.words);
+  return ferry_text("--image=file=%s,triple=%s,arch=%s,kind=openmp", image,
+                    device.triple, device.arch ? device.arch : "generic");
 }
 
-/* The packer runs in the folder, because a comma may be in the folder's path.
- */
 static const char *compile_devices(const Unit *unit) {
   const Build *build = unit->build;
   const char *images = intermediate(unit, "images", "bin");
   Command pack = {0};
   ferry_add_words(
       &pack, WORDS(ferry_llvm_tool(&build->launcher, "llvm-offload-binary"),
-                   "-o", ferry_text("./%s", basename(images))));
+                   "-o", images));
   for (size_t i = 0; i < build->device_count; i++)
     ferry_add_word(&pack, compile_device(unit, build->devices[i]));
-  int here = open(".", O_PATH | O_CLOEXEC);
-  if (here < 0 || chdir(build->folder) != 0)
-    ferry_fail("cannot enter '%s': %s", build->folder, strerror(errno));
-  run_step(&build->launcher, pack.words);
-  if (fchdir(here) != 0)
-    ferry_fail("cannot return to the current folder: %s", strerror(errno));
-  close(here);
+  ferry_run_step(&build->launcher, pack.words);
   return images;
 }
 
@@ -169,65 +132,19 @@ static void compile_module(const Unit *unit, const char *object) {
    */
   Launcher plain = build->launcher;
   plain.options = (Options){0};
-  run_passes(&plain,
-             ferry_text(LOWERING ",ferry-prepare-host{host=" FERRY_HOST_TRIPLE
-                                 " targets=%s line-tables=%s}",
-                        triple_list(build), build->debug ? "true" : "false"),
-             unit->source, module);
+  run_passes(
+      &plain,
+      ferry_text("ferry-prepare-host{host=" FERRY_HOST_TRIPLE
+                 " targets=%s}," LOWERING ",ferry-prepare-host{line-tables=%s}",
+                 ferry_triple_list(build), build->debug ? "true" : "false"),
+      unit->source, module);
   translate(&build->launcher, "", module, "/dev/null", ir);
   const char *embed =
       ferry_text("-fembed-offload-object=%s", compile_devices(unit));
-  Command command = clang(build);
+  Command command = ferry_clang(build);
   ferry_add_words(&command,
                   WORDS("-fPIC", "-Xclang", embed, "-c", ir, "-o", object));
-  run_step(&build->launcher, command.words);
-}
-
-static const char *device_runtime(const Build *build, Device device) {
-  return ferry_text("%s/%s/libompdevice.a", build->launcher.llvm_libdir,
-                    device.triple);
-}
-
-static bool lacks_runtime(const Build *build, Device device) {
-  return device.arch && access(device_runtime(build, device), R_OK) != 0;
-}
-
-void ferry_check_device_runtimes(const Build *build) {
-  for (size_t i = 0; i < build->device_count; i++)
-    if (lacks_runtime(build, build->devices[i]))
-      ferry_fail("cannot link for %s: this LLVM has no OpenMP runtime for that "
-                 "GPU (%s); use an LLVM that has one, or compile only, with -c",
-                 build->devices[i].arch,
-                 device_runtime(build, build->devices[i]));
-}
-
-static Command offload_clang(const Build *build) {
-  Command command = clang(build);
-  ferry_add_words(&command, WORDS("-fopenmp", ferry_text("-fopenmp-targets=%s",
-                                                         triple_list(build))));
-  for (size_t i = 0; i < build->device_count; i++) {
-    Device device = build->devices[i];
-    if (device.arch)
-      ferry_add_words(&command,
-                      WORDS(ferry_text("-Xopenmp-target=%s", device.triple),
-                            ferry_text("--offload-arch=%s", device.arch),
-                            "-foffload-lto"));
-    if (lacks_runtime(build, device))
-      ferry_add_words(&command, WORDS("-nogpulib", "-nogpuinc",
-                                      "-Wno-unknown-cuda-version"));
-  }
-  return command;
-}
-
-static void compile_c(const Unit *unit, const char *object) {
-  const Build *build = unit->build;
-  Command command = offload_clang(build);
-  if (build->c_flags.count)
-    ferry_add_words(&command, build->c_flags.words);
-  if (build->save_temps)
-    ferry_add_word(&command, "--save-temps");
-  ferry_add_words(&command, WORDS("-c", unit->source, "-o", object));
-  run_step(&build->launcher, command.words);
+  ferry_run_step(&build->launcher, command.words);
 }
 
 const char *ferry_compile(const Build *build, size_t index,
@@ -238,18 +155,6 @@ const char *ferry_compile(const Build *build, size_t index,
   if (build->inputs[index].kind == INPUT_MLIR)
     compile_module(&unit, object);
   else
-    compile_c(&unit, object);
+    ferry_compile_c(build, unit.source, object);
   return object;
-}
-
-void ferry_link(const Build *build, const Command *inputs,
-                const char *program) {
-  const char *libdir = build->launcher.llvm_libdir;
-  Command command = offload_clang(build);
-  if (build->debug)
-    ferry_add_word(&command, "-g");
-  ferry_add_words(&command, inputs->words);
-  ferry_add_words(&command,
-                  WORDS("-lm", "-L", libdir, "-rpath", libdir, "-o", program));
-  run_step(&build->launcher, command.words);
 }

@@ -2,8 +2,8 @@
  * makes it the host's, and stamps on it all that a device must agree with.
  * Deriving turns a copy of the prepared module into one device's.
  *
- * Both work on the LLVM and omp dialects, report through MLIR's diagnostics,
- * and take an empty string for "the default". */
+ * Deriving needs the llvm and omp dialects alone. Both report through MLIR's
+ * diagnostics, and take an empty string for "the default". */
 
 #ifndef FERRY_TRANSLATION_DERIVE_DERIVE_H
 #define FERRY_TRANSLATION_DERIVE_DERIVE_H

@@ -31,23 +31,6 @@ static MlirWalkResult pass_host_values(MlirOperation op, void *unused) {
   return MlirWalkResultAdvance;
 }
 
-/* Lowering leaves a private function visible to the linker, where it would
- * clash with another module's of that name. */
-static void hide_private_functions(MlirOperation module) {
-  MlirContext context = mlirOperationGetContext(module);
-  MlirAttribute external =
-      mlirLLVMLinkageAttrGet(context, MlirLLVMLinkageExternal);
-  for (MlirOperation op = ferry_first_in_module(module); op.ptr;
-       op = mlirOperationGetNextInBlock(op))
-    if (ferry_op_is(op, "llvm.func") && ferry_entry_block(op, 0).ptr &&
-        ferry_text_is(ferry_string_attribute(op, "sym_visibility"),
-                      "private") &&
-        mlirAttributeEqual(ferry_attribute(op, "linkage"), external))
-      ferry_set_attribute(
-          op, "linkage",
-          mlirLLVMLinkageAttrGet(context, MlirLLVMLinkageInternal));
-}
-
 /* The hash leaves out locations, and with them the file's name and folder. */
 static void stamp_unit(MlirOperation module) {
   if (ferry_has_attribute(module, "ferry.unit_id"))
@@ -124,7 +107,7 @@ bool ferry_prepare_host(MlirOperation module, const char *host,
     return false;
 
   ferry_set_parsed(module, "omp.is_target_device", "false");
-  hide_private_functions(module);
+  ferry_mend_lowering(module);
   stamp_unit(module);
   mlirOperationWalk(module, pass_host_values, NULL, MlirWalkPreOrder);
   if (line_tables)

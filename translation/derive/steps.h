@@ -42,6 +42,12 @@ const char *ferry_module_string(Arena *arena, MlirOperation module,
 /* Whether an omp.target has host_eval values that only the host can compute. */
 bool ferry_needs_host_values(MlirOperation target);
 
+/* lowering.c */
+
+/* Before upstream's conversions, saves what they drop; after them, restores it.
+ */
+void ferry_mend_lowering(MlirOperation module);
+
 /* line_tables.c */
 
 /* Gives each function that has no debug scope, and each of its kernels, one. */
