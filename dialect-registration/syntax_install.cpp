@@ -106,8 +106,9 @@ Attribute attributeParser(Dialect *self, DialectAsmParser &parser, Type type) {
 }
 
 ParseResult refuseOp(OpAsmParser &parser, OperationState &state) {
-  return parser.emitError(parser.getNameLoc(),
-                          ferry_refusal(state.name.getStringRef().data()));
+  return parser.emitError(
+      parser.getNameLoc(),
+      ferry_refusal(state.name.getStringRef().str().c_str()));
 }
 
 std::optional<Dialect::ParseOpHook> unknownOpParser(Dialect * /*self*/,
@@ -122,7 +123,7 @@ constexpr StringLiteral hookedOps[] = {
     "omp.target_data",   "omp.target_enter_data", "omp.target_exit_data",
     "omp.target_update", "omp.declare_mapper",    "omp.declare_mapper.info",
     "omp.teams",         "omp.parallel",          "omp.wsloop",
-    "omp.simd"};
+    "omp.simd",          "omp.declare_reduction"};
 
 void *modelOf(StringRef op, Dialect &dialect) {
   return OperationName(op, dialect.getContext()).getAsOpaquePointer();

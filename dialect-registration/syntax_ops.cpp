@@ -65,7 +65,8 @@ public:
         return failure();
       state.addAttribute("ferry.pointee_type", TypeAttr::get(pointee));
     }
-    if (depth && !--depth)
+    depth -= depth > 0;
+    if (!depth)
       clause = {};
     return real.parseRParen();
   }
@@ -74,6 +75,14 @@ public:
                                            bool numbered) override {
     return checkForm() ? failure()
                        : real.parseOptionalOperand(operand, numbered);
+  }
+
+  /// A reduction's only newer clause stands before its type.
+  ParseResult parseColon() override {
+    if (is<omp::DeclareReductionOp>() && accept("byref_element_type") &&
+        parseProperty<TypeAttr>())
+      return failure();
+    return real.parseColon();
   }
 
   // What can follow an op's clauses. Each would misreport a refused one.

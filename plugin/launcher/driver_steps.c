@@ -52,17 +52,22 @@ static const char *intermediate(const Unit *unit, const char *side,
 
 /* Locations are kept, so that every later error points into the source. An
  * error's dump of its op is left out: by then it is not what the user wrote. */
-static void run_passes(const Launcher *launcher, const char *passes,
+static void run_passes(const Build *build, Options options, const char *passes,
                        const char *from, const char *to) {
-  ferry_run_step(launcher,
-                 WORDS("mlir-opt", "--mlir-print-debuginfo",
+  Launcher launcher = build->launcher;
+  launcher.options = options;
+  /* Text is for people: it repeats each type, and can grow quadratically. */
+  bool is_read = build->save_temps && strcmp(to, "/dev/null") != 0;
+  ferry_run_step(&launcher,
+                 WORDS("mlir-opt",
+                       is_read ? "--mlir-print-debuginfo" : "--emit-bytecode",
                        "--mlir-print-op-on-diagnostic=false",
                        ferry_text("--pass-pipeline=builtin.module(%s)", passes),
                        from, "-o", to));
 }
 
 /* The LLVM IR comes by standard output: a pipeline cannot quote every path. */
-static void translate(const Launcher *launcher, const char *passes,
+static void translate(const Build *build, Options options, const char *passes,
                       const char *from, const char *to, const char *ir) {
   int saved = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
   int file = open(ir, O_WRONLY | O_CREAT | O_TRUNC, DEFFILEMODE);
@@ -70,7 +75,7 @@ static void translate(const Launcher *launcher, const char *passes,
     ferry_fail("cannot write '%s': %s", ir, strerror(errno));
   if (file != STDOUT_FILENO)
     close(file);
-  run_passes(launcher, ferry_text("%sferry-translate", passes), from, to);
+  run_passes(build, options, ferry_text("%sferry-translate", passes), from, to);
   close(STDOUT_FILENO);
   if (saved >= 0) {
     dup2(saved, STDOUT_FILENO);
@@ -91,9 +96,8 @@ static const char *compile_device(const Unit *unit, Device device) {
   if (device.arch)
     passes = ferry_text("%s arch=%.*s", passes, (int)strcspn(side, ":"), side);
   /* Reports are about the source, so only the host's translation makes them. */
-  Launcher quiet = build->launcher;
-  quiet.options = ferry_without_reports(&quiet.options);
-  translate(&quiet, ferry_text("ferry-derive-device{%s},", passes),
+  translate(build, ferry_without_reports(&build->launcher.options),
+            ferry_text("ferry-derive-device{%s},", passes),
             intermediate(unit, "host", "mlir"), module, ir);
 
   Command command = ferry_clang(build);
@@ -130,15 +134,13 @@ static void compile_module(const Unit *unit, const char *object) {
   const char *ir = intermediate(unit, "host", "ll");
   /* Ferry's options apply to each translation, and not to what both start from.
    */
-  Launcher plain = build->launcher;
-  plain.options = (Options){0};
   run_passes(
-      &plain,
+      build, (Options){0},
       ferry_text("ferry-prepare-host{host=" FERRY_HOST_TRIPLE
                  " targets=%s}," LOWERING ",ferry-prepare-host{line-tables=%s}",
                  ferry_triple_list(build), build->debug ? "true" : "false"),
       unit->source, module);
-  translate(&build->launcher, "", module, "/dev/null", ir);
+  translate(build, build->launcher.options, "", module, "/dev/null", ir);
   const char *embed =
       ferry_text("-fembed-offload-object=%s", compile_devices(unit));
   Command command = ferry_clang(build);

@@ -19,6 +19,15 @@ omp.declare_reduction @add : i32 init {
   omp.yield(%sum : i32)
 }
 
+// CHECK: omp.declare_reduction @by_reference : !llvm.ptr attributes {byref_element_type = f32} init
+omp.declare_reduction @by_reference byref_element_type(f32) : !llvm.ptr init {
+^bb0(%old: !llvm.ptr):
+  omp.yield(%old : !llvm.ptr)
+} combiner {
+^bb0(%a: !llvm.ptr, %b: !llvm.ptr):
+  omp.yield(%a : !llvm.ptr)
+}
+
 // CHECK-LABEL: @maps(
 llvm.func @maps(%box: !llvm.ptr, %slot: !llvm.ptr, %n: i64) {
   // CHECK-NEXT: omp.map.bounds extent(%arg2 : i64) start_idx(%arg2 : i64) {stride_in_bytes = true}{{$}}
