@@ -34,12 +34,24 @@ static bool hasListPerOperand(omp::TargetOp op) {
           op.getInReductionByref()->size() == reduced);
 }
 
+/// The stock verifier reads the types without asking whether they are there.
+template <typename Loop> static bool lacksLinearTypes(Operation *op) {
+  auto loop = dyn_cast<Loop>(op);
+  return loop &&
+         loop.getODSOperandIndexAndLength(Loop::odsIndex_linear_vars).second >
+             0 &&
+         !loop.getLinearVarTypesAttr();
+}
+
 LogicalResult ferry::verifyOp(Operation *op, Verifier stock) {
   // The stock verifier reads a map's type even if that map is yet to be seen.
   for (Value operand : op->getOperands())
     if (auto map = operand.getDefiningOp<omp::MapInfoOp>();
         map && !map.getMapTypeAttr())
       return map.emitOpError("requires attribute 'map_type'");
+  if (lacksLinearTypes<omp::WsloopOp>(op) || lacksLinearTypes<omp::SimdOp>(op))
+    return op->emitOpError(
+        "with 'linear' requires attribute 'linear_var_types'");
   if (isa<omp::TargetUpdateOp>(op) &&
       llvm::any_of(op->getOperands(), isAttachMap))
     return verifyUpdate(op, stock);

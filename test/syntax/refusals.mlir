@@ -284,7 +284,15 @@ llvm.func @f(%p: !llvm.ptr) {
 
 // -----
 
-// The stock tool crashes on this module and the next.
+// The stock tool crashes on this module and those after it.
+llvm.func @f(%p: !llvm.ptr, %n: i32) {
+  // expected-error @below {{with 'linear' requires attribute 'linear_var_types'}}
+  omp.wsloop linear(%p = %n : !llvm.ptr) { omp.loop_nest (%i) : i32 = (%n) to (%n) step (%n) { omp.yield } }
+  llvm.return
+}
+
+// -----
+
 llvm.func @f(%p: !llvm.ptr) {
   // expected-error @below {{needs one symbol for each private and in_reduction operand}}
   "omp.target"(%p) <{operandSegmentSizes = array<i32: 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0>, private_syms = []}> ({
