@@ -1,0 +1,215 @@
+/* An offload construct as plain structs: what read produces and plan consumes.
+ * Spelling differences are gone, and what can be known when compiling (sizes,
+ * offsets, constants) is a number. The rest is a handle that only read and emit
+ * look behind. */
+#ifndef FERRY_PLAN_MODEL_H
+#define FERRY_PLAN_MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The `ptr` of an MLIR op, value or type. */
+typedef const void *Handle;
+
+/* An operand. Its handle is null if the op does not have it. */
+typedef struct {
+  Handle handle;
+  bool is_constant;
+  int64_t constant;
+} Value;
+
+typedef struct {
+  Handle handle;
+  uint64_t size; /* with padding, as an array element */
+} Type;
+
+/* A position in the user's source. The file is "unknown" if there is none. */
+typedef struct {
+  const char *file;
+  unsigned line, column;
+} Source;
+
+#define UNKNOWN_OFFSET INT64_MIN
+
+/* Whose rules apply. LLVM 22 attaches every mapped pointee; its successors do
+ * so only for a separate attach map. */
+typedef enum { GENERATION_22, GENERATION_23 } Generation;
+
+/* One dimension of a section, zero-based. */
+typedef struct {
+  Value lower, upper, extent, stride;
+  bool stride_in_bytes;
+  uint64_t pitch; /* bytes between neighbours if the type tells, else 0 */
+} Bounds;
+
+/* How the device reaches a global. */
+typedef enum {
+  GLOBAL_NONE,    /* not declare target: like any other variable */
+  GLOBAL_COPY,    /* to or enter: the device has its own */
+  GLOBAL_UNIFIED, /* to or enter under unified shared memory: by reference */
+  GLOBAL_LINK,    /* by a reference that is set when it is mapped */
+} GlobalKind;
+
+/* What holds the pointer of a pointer map. */
+typedef struct {
+  Type type;         /* the object at var_ptr; a null handle if unknown */
+  int64_t offset;    /* of the slot within it, or UNKNOWN_OFFSET */
+  bool has_slot;     /* the slot is known to lie within it */
+  bool has_siblings; /* it holds other pointers that may be attached */
+  bool is_fortran;   /* it is a Fortran descriptor */
+  bool has_layout;   /* its strides and element length describe the data */
+} Holder;
+
+typedef struct Map Map;
+struct Map {
+  Handle op;
+  size_t index; /* in Construct.maps */
+  const char *name;
+  bool is_named; /* by the map or its parent, not just by its storage */
+  Source source;
+  Generation generation;
+
+  uint64_t flags; /* what the map itself asks for, as runtime bits */
+  bool by_copy, is_partial, is_device_ptr, ref_ptr, ref_ptee;
+  bool is_used;          /* the region uses a block argument of it */
+  bool on_device;        /* it is listed in has_device_addr */
+  bool holds_pointer;    /* the object is one pointer */
+  bool is_c_ptr;         /* the object is Fortran's type(c_ptr) */
+  bool in_mapped_object; /* it lies within the object that a mapper is given */
+  bool private_descriptor; /* the kernel gets a copy that points at the data */
+
+  Value address; /* var_ptr */
+  Value slot;    /* var_ptr_ptr. A map that has one is a pointer map */
+  Value guard;   /* a pointer that is null when the variable is absent */
+  Holder holder;
+  Type type;             /* of the mapped object: the pointee, given a slot */
+  uint64_t element_size; /* of what the bounds count */
+  bool is_array;         /* the type covers every element that bounds name */
+  const Bounds *bounds;  /* fastest dimension first */
+  size_t rank;
+  Handle mapper; /* an omp.declare_mapper */
+  GlobalKind global_kind;
+  Handle global;
+
+  /* Members are flat: those of a member are its parent's, with longer paths. */
+  Map *parent;
+  Map **members; /* each after the members that enclose it */
+  size_t member_count;
+  Map **top_members; /* those that no other encloses, in storage order */
+  size_t top_count;
+  const int64_t *path;
+  size_t depth;
+  Map *encloser;   /* the nearest member whose path is a prefix */
+  bool is_remote;  /* it lies behind a pointer member, not in the parent */
+  bool holds_slot; /* it encloses the slot of a pointer member */
+  int64_t offset;  /* of its slot, else its address, in the parent */
+  int64_t address_offset; /* of its address in the parent */
+};
+
+/* The maps of one clause, one for each operand and block argument. */
+typedef struct {
+  Map **items;
+  size_t count;
+} Clause;
+
+typedef struct {
+  Value address;
+  uint8_t kind; /* as the runtime encodes it */
+} Dependence;
+
+/* A private or firstprivate variable of a target. */
+typedef struct {
+  Handle recipe; /* an omp.private */
+  Handle argument;
+  Type type;
+  Value variable;
+  Map *mold; /* the map that brings the original, if one is needed */
+  bool is_first;
+} Private;
+
+/* A value that the host evaluates for use in a target's region. */
+typedef struct {
+  Value value;
+  Handle argument;
+} HostValue;
+
+typedef struct {
+  Value variable, allocator;
+} Allocation;
+
+typedef struct {
+  Map *map;
+  Handle argument;
+} Reduction;
+
+typedef struct {
+  Value lower, upper, step;
+} Loop;
+
+/* The values are those of the device runtime. */
+typedef enum {
+  MODE_BARE = 0,
+  MODE_GENERIC = 1,
+  MODE_SPMD = 2,
+  MODE_NO_LOOP = 6,
+} KernelMode;
+
+/* The shape of a launch. Each Value here is a constant or the host's. */
+typedef struct {
+  KernelMode mode;
+  Handle teams; /* the omp.teams of the region */
+  Value num_teams, target_limit, teams_limit, num_threads;
+  /* Bounds that hold for every launch: -1 for none, 0 for unknown. */
+  int32_t min_teams, max_teams, max_threads;
+  uint64_t reduction_size;
+  const Loop *loops; /* whose iterations are spread over the teams */
+  size_t loop_count;
+  bool is_inclusive;
+} Launch;
+
+typedef enum {
+  CONSTRUCT_TARGET,
+  CONSTRUCT_DATA,
+  CONSTRUCT_ENTER,
+  CONSTRUCT_EXIT,
+  CONSTRUCT_UPDATE,
+  CONSTRUCT_MAPPER,
+} ConstructKind;
+
+typedef struct {
+  ConstructKind kind;
+  Handle op;
+  Source source;
+  const char *function; /* the enclosing function, or the mapper's symbol */
+  Generation generation;
+  uint64_t pointer_size;
+  bool unified_memory;
+  bool compact; /* entries that do nothing are dropped, and neighbours merged */
+
+  Map **maps; /* every map, members too, in the order of evaluation */
+  size_t map_count;
+  /* `implied` holds the maps that other clauses need and the op lacks. */
+  Clause mapped, implied, has_device_addr, use_device_addr, use_device_ptr;
+
+  Type mapped_type; /* of a mapper */
+
+  Value condition, device;
+  bool nowait;
+  const Dependence *dependences;
+  size_t dependence_count;
+
+  /* The rest is for omp.target. */
+  const HostValue *host_values;
+  size_t host_value_count;
+  bool passes_host_values; /* the device gets them as parameters */
+  const Private *privates;
+  size_t private_count;
+  const Allocation *allocations;
+  size_t allocation_count;
+  const Reduction *reductions;
+  size_t reduction_count;
+  Launch launch;
+} Construct;
+
+#endif

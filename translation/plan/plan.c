@@ -1,0 +1,42 @@
+/* The order of a plan. First every map is placed, in operand order, which is
+ * when pointers are loaded. Then come the entries: maps in operand order, each
+ * member with its parent; then what the kind of construct adds. */
+#include "translation/plan/rules.h"
+
+static void plan_clause(Plan *plan, Clause clause) {
+  for (size_t i = 0; i < clause.count && !plan->out_of_reach; ++i) {
+    const Map *map = clause.items[i];
+    if (map->parent)
+      continue;
+    if (map->member_count || map->private_descriptor)
+      ferry_plan_parent(plan, map);
+    else
+      ferry_plan_lone_map(plan, map);
+  }
+}
+
+bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
+  *plan = (Plan){.construct = construct,
+                 .exprs = {.arena = arena},
+                 .places = FERRY_NEW(arena, Place, construct->map_count)};
+  for (size_t i = 0; i < construct->map_count; ++i)
+    plan->places[i] =
+        (Place){.flags = construct->maps[i]->flags, .returned = NO_ENTRY};
+  if (construct->kind == CONSTRUCT_TARGET)
+    ferry_share_arguments(plan);
+  if (construct->kind == CONSTRUCT_DATA)
+    ferry_match_use_device(plan);
+
+  for (size_t i = 0; i < construct->map_count; ++i)
+    ferry_place_map(plan, construct->maps[i]);
+  plan_clause(plan, construct->mapped);
+  plan_clause(plan, construct->implied);
+
+  if (construct->kind == CONSTRUCT_TARGET)
+    ferry_finish_kernel(plan);
+  if (construct->kind == CONSTRUCT_DATA)
+    ferry_plan_use_device(plan);
+  if (construct->kind == CONSTRUCT_MAPPER)
+    ferry_adapt_to_mapper(plan);
+  return !plan->out_of_reach;
+}

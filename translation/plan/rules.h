@@ -1,0 +1,62 @@
+/* What the files of the planner share. */
+#ifndef FERRY_PLAN_RULES_H
+#define FERRY_PLAN_RULES_H
+
+#include "translation/plan/plan.h"
+
+static inline bool ferry_is_pointer_map(const Map *map) {
+  return map->slot.handle != NULL;
+}
+
+static inline bool ferry_is_attach_map(const Map *map) {
+  return (map->flags & MAP_ATTACH) != 0;
+}
+
+/* section.c: a section's position relative to its array's first element. */
+typedef struct {
+  const Expr *offset, *size; /* both 0 when it is empty */
+  const Expr *index;         /* the offset in elements, for a simple array */
+  const Expr *hollow;        /* it is empty because the whole array is */
+  /* Its pieces, when asked for. */
+  const Expr *contiguous, *first_offset, *run_size, *run_count;
+  Step *steps;
+} Section;
+
+Section ferry_measure_section(Exprs *x, const Map *map, const Expr *holder,
+                              bool with_runs);
+
+/* place.c */
+void ferry_place_map(Plan *plan, const Map *map);
+/* Whether the map has no data at run time: null, or an absent argument. */
+const Expr *ferry_absent(Plan *plan, const Map *map);
+/* The entry for a map's data, with the base that a lone map has. */
+Entry ferry_data_entry(Plan *plan, const Map *map, Rule rule);
+/* `address`, or that of some zeros if the map's variable is absent. */
+const Expr *ferry_readable(Plan *plan, const Map *map, const Expr *address);
+
+/* plain.c */
+size_t ferry_add_entry(Plan *plan, Entry entry);
+/* Adds the entry that stands for a whole variable. In a target it becomes the
+ * variable's parameter; for a global, it is based on the reference pointer. */
+size_t ferry_add_leading_entry(Plan *plan, const Map *root, Entry entry);
+void ferry_plan_attach(Plan *plan, const Map *map);
+void ferry_plan_lone_map(Plan *plan, const Map *map);
+
+/* parent.c */
+void ferry_plan_parent(Plan *plan, const Map *parent);
+
+/* kernel.c */
+void ferry_add_param(Plan *plan, ParamKind kind, const Map *map, Entry entry);
+/* Before the entries: decides which block arguments share a parameter. */
+void ferry_share_arguments(Plan *plan);
+/* After them: adds the parameters that only a target has. */
+void ferry_finish_kernel(Plan *plan);
+
+/* use_device.c */
+void ferry_match_use_device(Plan *plan);
+void ferry_plan_use_device(Plan *plan);
+
+/* mapper.c */
+void ferry_adapt_to_mapper(Plan *plan);
+
+#endif

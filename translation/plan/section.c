@@ -1,0 +1,165 @@
+/* Turns bounds into bytes. A dimension names `steps` + 1 elements, a signed
+ * stride apart. A map covers everything from the lowest element to the highest,
+ * which is the section itself whenever that is contiguous. An update moves only
+ * the named elements, so it also needs the contiguous runs among them. */
+#include "translation/plan/rules.h"
+
+/* Positions in a Fortran descriptor. */
+enum { ELEMENT_LENGTH = 8, FIRST_STRIDE = 40, DIMENSION_SIZE = 24 };
+
+typedef struct {
+  const Expr *lower, *steps, *extent;
+  const Expr *pitch;  /* bytes between neighbours in the array */
+  const Expr *stride; /* bytes between neighbours in the section */
+  const Expr *empty;
+  bool ascends; /* the stride is known not to be negative */
+} Dimension;
+
+static const Expr *read_field(Exprs *x, const Expr *holder, int64_t offset) {
+  return ferry_unary(x, EXPR_READ, ferry_with(x, EXPR_OFFSET, holder, offset));
+}
+
+/* The pitch, if something other than the extents gives it. Flang's bounds
+ * assume a contiguous array, but its descriptors do not. A constant stride
+ * shorter than an element is a placeholder. */
+static const Expr *stated_pitch(Exprs *x, const Map *map, const Expr *holder,
+                                size_t d) {
+  const Bounds *bounds = &map->bounds[d];
+  if (bounds->pitch)
+    return ferry_constant(x, (int64_t)bounds->pitch);
+  if (map->holder.has_layout)
+    return read_field(x, holder, FIRST_STRIDE + (int64_t)d * DIMENSION_SIZE);
+  Value stride = bounds->stride;
+  if (!bounds->stride_in_bytes || !stride.handle ||
+      (stride.is_constant && stride.constant >= 0 &&
+       (uint64_t)stride.constant < map->element_size))
+    return NULL;
+  return ferry_integer(x, stride);
+}
+
+static Dimension count_elements(Exprs *x, const Bounds *bounds,
+                                const Expr *step) {
+  const Expr *zero = ferry_constant(x, 0);
+  Dimension dim = {
+      .lower = bounds->lower.handle ? ferry_integer(x, bounds->lower) : zero};
+  if (bounds->extent.handle)
+    dim.extent = ferry_integer(x, bounds->extent);
+  if (!bounds->upper.handle) {
+    dim.steps = ferry_with(x, EXPR_SUB, dim.extent, 1);
+    dim.empty = ferry_with(x, EXPR_LESS, dim.steps, 0);
+    return dim;
+  }
+  const Expr *upper = ferry_integer(x, bounds->upper);
+  if (!dim.extent)
+    dim.extent = ferry_with(x, EXPR_ADD, upper, 1);
+  const Expr *descends = ferry_with(x, EXPR_LESS, step, 0);
+  const Expr *from = ferry_select(x, descends, upper, dim.lower);
+  const Expr *to = ferry_select(x, descends, dim.lower, upper);
+  const Expr *negated = ferry_binary(x, EXPR_SUB, zero, step);
+  const Expr *magnitude = ferry_select(x, descends, negated, step);
+  const Expr *distance = ferry_binary(x, EXPR_SUB, to, from);
+  dim.empty = ferry_binary(x, EXPR_LESS, to, from);
+  dim.steps = ferry_binary(x, EXPR_DIV, distance, magnitude);
+  return dim;
+}
+
+static const Expr *step_in_elements(Exprs *x, const Bounds *bounds) {
+  const Expr *one = ferry_constant(x, 1);
+  if (!bounds->stride.handle || bounds->stride_in_bytes)
+    return one;
+  const Expr *step = ferry_integer(x, bounds->stride);
+  return ferry_select(x, ferry_with(x, EXPR_EQUAL, step, 0), one, step);
+}
+
+/* Flang gives a character's length as one more dimension, after the array's
+ * own. It shows where those have strides in bytes and this one has none. */
+static bool has_length_dimension(const Map *map) {
+  return map->rank > 1 && !map->is_array && !map->holder.has_layout &&
+         map->bounds[map->rank - 2].stride_in_bytes &&
+         !map->bounds[map->rank - 1].stride_in_bytes;
+}
+
+/* The dimensions in storage order, fastest first. */
+static Dimension *read_dimensions(Exprs *x, const Map *map, const Expr *holder,
+                                  const Expr *element) {
+  Dimension *dims = FERRY_NEW(x->arena, Dimension, map->rank);
+  size_t shift = has_length_dimension(map) ? map->rank - 1 : 0;
+  bool ascends = true;
+  for (size_t i = 0; i < map->rank; ++i) {
+    size_t d = (i + shift) % map->rank;
+    const Expr *step = step_in_elements(x, &map->bounds[d]);
+    dims[i] = count_elements(x, &map->bounds[d], step);
+    const Expr *pitch = stated_pitch(x, map, holder, d);
+    if (pitch)
+      ascends = ferry_is_constant(pitch) && pitch->number >= 0;
+    else if (i)
+      pitch = ferry_binary(x, EXPR_MUL, dims[i - 1].pitch, dims[i - 1].extent);
+    dims[i].pitch = pitch ? pitch : element;
+    dims[i].stride = ferry_binary(x, EXPR_MUL, dims[i].pitch, step);
+    dims[i].ascends = ascends && ferry_is_constant(step) && step->number > 0;
+  }
+  return dims;
+}
+
+/* Leading dimensions join into one run for as long as each continues it. */
+static void find_runs(Exprs *x, Section *section, const Dimension *dims,
+                      size_t rank, const Expr *element) {
+  const Expr *one = ferry_constant(x, 1);
+  const Expr *joins = one, *run = element, *runs = one;
+  section->steps = FERRY_NEW(x->arena, Step, rank);
+  for (size_t d = 0; d < rank; ++d) {
+    const Expr *count = ferry_with(x, EXPR_ADD, dims[d].steps, 1);
+    const Expr *single = ferry_with(x, EXPR_EQUAL, dims[d].steps, 0);
+    const Expr *adjacent = ferry_binary(x, EXPR_EQUAL, dims[d].stride, run);
+    const Expr *continues = ferry_binary(x, EXPR_OR, single, adjacent);
+    joins = ferry_binary(x, EXPR_AND, joins, continues);
+    run = ferry_select(x, joins, ferry_binary(x, EXPR_MUL, run, count), run);
+    section->steps[d] =
+        (Step){ferry_select(x, joins, one, count), dims[d].stride};
+    runs = ferry_binary(x, EXPR_MUL, runs, section->steps[d].count);
+  }
+  section->contiguous = joins;
+  section->run_size = run;
+  section->run_count = ferry_zero_if(x, joins, runs);
+}
+
+Section ferry_measure_section(Exprs *x, const Map *map, const Expr *holder,
+                              bool with_runs) {
+  const Expr *zero = ferry_constant(x, 0);
+  /* Only the descriptor knows the length of a character or a class(). */
+  const Expr *element = map->holder.has_layout && !map->mapper
+                            ? read_field(x, holder, ELEMENT_LENGTH)
+                            : ferry_constant(x, (int64_t)map->element_size);
+  const Dimension *dims = read_dimensions(x, map, holder, element);
+
+  const Expr *first = zero, *below = zero, *size = element;
+  const Expr *empty = zero, *no_elements = zero;
+  for (const Dimension *dim = dims; dim < dims + map->rank; ++dim) {
+    const Expr *start = ferry_binary(x, EXPR_MUL, dim->lower, dim->pitch);
+    first = ferry_binary(x, EXPR_ADD, first, start);
+    const Expr *reach = ferry_binary(x, EXPR_MUL, dim->steps, dim->stride);
+    if (!dim->ascends) {
+      below = ferry_binary(x, EXPR_ADD, below, ferry_min(x, reach, zero));
+      reach = ferry_max(x, reach, ferry_binary(x, EXPR_SUB, zero, reach));
+    }
+    size = ferry_binary(x, EXPR_ADD, size, reach);
+    empty = ferry_binary(x, EXPR_OR, empty, dim->empty);
+    const Expr *flat = ferry_with(x, EXPR_LESS, dim->extent, 1);
+    no_elements = ferry_binary(x, EXPR_OR, no_elements, flat);
+  }
+
+  /* The bounds of an empty section may lie anywhere. Its array's first element
+   * is where the runtime can still find the array. */
+  Section section = {.first_offset = first};
+  const Expr *lowest = ferry_binary(x, EXPR_ADD, first, below);
+  section.offset = ferry_zero_if(x, empty, lowest);
+  section.size = ferry_zero_if(x, empty, size);
+  section.hollow = ferry_binary(x, EXPR_AND, empty, no_elements);
+  if (map->rank == 1 && map->bounds[0].pitch && dims[0].ascends)
+    section.index = ferry_zero_if(x, empty, dims[0].lower);
+  if (with_runs) {
+    find_runs(x, &section, dims, map->rank, element);
+    section.run_count = ferry_zero_if(x, empty, section.run_count);
+  }
+  return section;
+}
