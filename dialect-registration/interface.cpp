@@ -11,7 +11,6 @@
 #include "llvm/Frontend/OpenMP/OMPIRBuilder.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <dlfcn.h>
 #include <mutex>
 
 using namespace mlir;
@@ -102,15 +101,8 @@ private:
   // has no state, so one from a context of its own serves.
   const LLVMTranslationDialectInterface &upstream() const {
     std::call_once(loaded, [this] {
-      // By handle, since the preloaded library interposes this name in flang.
-      using Register = void (*)(DialectRegistry &);
-      void *library = dlopen("libMLIR.so.22.1", RTLD_LAZY | RTLD_NOLOAD);
-      auto stock = reinterpret_cast<Register>(dlsym(
-          library,
-          "_ZN4mlir32registerOpenMPDialectTranslationERNS_15DialectRegistryE"));
-      dlclose(library);
       DialectRegistry registry;
-      stock(registry);
+      registerOpenMPDialectTranslation(registry);
       context.emplace(registry, MLIRContext::Threading::DISABLED);
       original =
           context->getOrLoadDialect<omp::OpenMPDialect>()

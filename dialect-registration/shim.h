@@ -19,7 +19,9 @@ void ferry_shim_diagnose(MlirLocation loc, MlirDiagnosticSeverity severity,
 MlirLocation ferry_shim_file_location(MlirLocation loc);
 /* An integer attribute as a signed value of `width` bits, if it fits. */
 bool ferry_shim_integer(MlirAttribute number, unsigned width, int64_t *result);
-bool ferry_shim_is_llvm_type(MlirType type);
+
+/* Whether a type translates to one whose size is a constant. */
+bool ferry_shim_is_sized(MlirType type);
 bool ferry_shim_is_outlined(MlirOperation op);
 /* The data layout of a triple, or of this machine for an empty one. The caller
  * frees it with LLVMDisposeMessage. */
@@ -90,6 +92,10 @@ typedef struct {
 /* The GPU runtime's prologue and epilogue, at the builder. */
 void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel);
 void ferry_shim_kernel_deinit(FerryShim *shim);
+/* States a kernel's launch bounds in its attributes; the prologue does so too.
+ */
+void ferry_shim_bound_kernel(FerryShim *shim, LLVMValueRef kernel,
+                             int32_t max_teams, int32_t max_threads);
 
 /* Turns the constant expressions that use `global` into instructions. */
 void ferry_shim_expand_uses(LLVMValueRef global);

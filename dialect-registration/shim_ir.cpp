@@ -43,8 +43,29 @@ bool ferry_shim_integer(MlirAttribute number, unsigned width, int64_t *result) {
   return value.has_value();
 }
 
-bool ferry_shim_is_llvm_type(MlirType type) {
-  return LLVM::isCompatibleType(unwrap(type));
+// `open` holds the records around `type`, and `sized` those that are done.
+static bool isSized(Type type, DenseSet<Type> &open, DenseSet<Type> &sized) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return isSized(array.getElementType(), open, sized);
+  auto record = dyn_cast<LLVM::LLVMStructType>(type);
+  if (auto vector = dyn_cast<VectorType>(type))
+    return LLVM::isCompatibleType(type) && !vector.isScalable();
+  if (!record)
+    return LLVM::isCompatibleType(type) &&
+           (type.isIntOrFloat() ||
+            isa<LLVM::LLVMPointerType, LLVM::LLVMPPCFP128Type>(type));
+  if (sized.contains(type))
+    return true;
+  return !record.isOpaque() && open.insert(type).second &&
+         llvm::all_of(
+             record.getBody(),
+             [&](Type field) { return isSized(field, open, sized); }) &&
+         sized.insert(type).second;
+}
+
+bool ferry_shim_is_sized(MlirType type) {
+  DenseSet<Type> open, sized;
+  return isSized(unwrap(type), open, sized);
 }
 
 bool ferry_shim_is_outlined(MlirOperation op) {

@@ -161,3 +161,16 @@ void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel) {
 void ferry_shim_kernel_deinit(FerryShim *shim) {
   shim->translation.getOpenMPBuilder()->createTargetDeinit(shim->own);
 }
+
+void ferry_shim_bound_kernel(FerryShim *shim, LLVMValueRef kernel,
+                             int32_t max_teams, int32_t max_threads) {
+  auto &function = *llvm::unwrap<llvm::Function>(kernel);
+  const llvm::Triple &triple =
+      shim->translation.getLLVMModule()->getTargetTriple();
+  if (max_teams > 0)
+    llvm::OpenMPIRBuilder::writeTeamsForKernel(triple, function, max_teams,
+                                               max_teams);
+  if (max_threads > 0)
+    llvm::OpenMPIRBuilder::writeThreadBoundsForKernel(triple, function, 1,
+                                                      max_threads);
+}

@@ -1,0 +1,76 @@
+/* Reads a list of maps. An operand that is a member of another operand belongs
+ * to that parent, and a member need not be an operand at all. */
+#include "translation/read/parts.h"
+
+/* Marks the members of the map `value`, and theirs. */
+static void mark_members(Reading *r, Table *members, MlirValue value,
+                         int depth) {
+  MlirOperation op = ferry_defining_op(value);
+  /* A map with members has more operands than its address. */
+  if (!op.ptr || mlirOperationGetNumOperands(op) < 2 ||
+      depth > MAX_MEMBER_DEPTH || !ferry_op_is(op, "omp.map.info"))
+    return;
+  enum { MEMBERS = 2, GROUPS };
+  Operands groups[GROUPS];
+  ferry_operand_groups(op, groups, GROUPS);
+  for (size_t i = 0; i < groups[MEMBERS].count; ++i) {
+    MlirValue member = ferry_operand(groups[MEMBERS], i);
+    MlirOperation key = ferry_defining_op(member);
+    if (!key.ptr || ferry_table_get(members, key.ptr))
+      continue;
+    ferry_table_set(r->arena, members, key.ptr, key.ptr);
+    mark_members(r, members, member, depth + 1);
+  }
+}
+
+static Map *read_root(Reading *r, Table *by_op, MlirValue value) {
+  Operands members;
+  Map *map = ferry_read_map(r, value, &members);
+  if (!map || (members.count && !ferry_read_members(r, map, members)))
+    return NULL;
+  for (size_t i = 0; i < map->member_count; ++i)
+    if (!ferry_table_get(by_op, map->members[i]->op))
+      ferry_table_set(r->arena, by_op, map->members[i]->op, map->members[i]);
+  return map;
+}
+
+bool ferry_read_clause(Reading *r, Operands operands, intptr_t first_argument,
+                       Clause *clause) {
+  *clause =
+      (Clause){FERRY_NEW(r->arena, Map *, operands.count), operands.count};
+  Table members = {0}, by_op = {0};
+  for (size_t i = 0; i < operands.count; ++i)
+    mark_members(r, &members, ferry_operand(operands, i), 0);
+
+  for (size_t i = 0; i < operands.count; ++i) {
+    MlirValue value = ferry_operand(operands, i);
+    MlirOperation op = ferry_defining_op(value);
+    if (op.ptr && ferry_table_get(&members, op.ptr))
+      continue;
+    clause->items[i] = read_root(r, &by_op, value);
+    if (!clause->items[i])
+      return false;
+  }
+
+  for (size_t i = 0; i < operands.count; ++i) {
+    MlirValue value = ferry_operand(operands, i);
+    Map *map = clause->items[i];
+    if (!map)
+      map = ferry_table_get(&by_op, ferry_defining_op(value).ptr);
+    /* A partial member is dissolved into its parent. As an operand, it is
+     * mapped once more, for the sake of its block argument. */
+    if (!map && !(map = read_root(r, &by_op, value)))
+      return false;
+    clause->items[i] = map;
+    ferry_list_map(r, map);
+    if (first_argument >= 0) {
+      MlirValue argument = mlirBlockGetArgument(
+          ferry_entry_block(operands.op, 0), first_argument + (intptr_t)i);
+      map->is_used |= !mlirOpOperandIsNull(mlirValueGetFirstUse(argument));
+    }
+  }
+  for (size_t i = 0; i < operands.count; ++i)
+    for (size_t m = 0; m < clause->items[i]->member_count; ++m)
+      ferry_list_map(r, clause->items[i]->members[m]);
+  return true;
+}

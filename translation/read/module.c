@@ -1,0 +1,160 @@
+/* What a module says about itself and its symbols. */
+#include "translation/read/parts.h"
+
+#include "dialect-registration/shim.h"
+
+#include "llvm-c/Core.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static uint64_t match_words(const char *text, const Word *vocabulary) {
+  uint64_t bits = 0;
+  while (*text) {
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_')
+      ++length;
+    for (const Word *word = vocabulary; word->word; ++word)
+      if (ferry_text_is(mlirStringRefCreate(text, length), word->word))
+        bits |= word->bits;
+    text += length ? length : 1;
+  }
+  return bits;
+}
+
+uint64_t ferry_read_words(Reader *reader, MlirAttribute attribute,
+                          const Word *vocabulary) {
+  typedef struct {
+    const Word *vocabulary;
+    uint64_t bits;
+  } Known;
+  if (!attribute.ptr)
+    return 0;
+  Known *known = ferry_table_get(&reader->words, attribute.ptr);
+  if (!known || known->vocabulary != vocabulary) {
+    const char *text = ferry_attribute_text(&reader->arena, attribute);
+    known = FERRY_NEW(&reader->arena, Known, 1);
+    *known = (Known){vocabulary, match_words(text, vocabulary)};
+    ferry_table_set(&reader->arena, &reader->words, attribute.ptr, known);
+  }
+  return known->bits;
+}
+
+Value ferry_read_value(MlirValue value) {
+  Value result = {.handle = value.ptr};
+  if (value.ptr)
+    result.is_constant = ferry_constant_integer(value, &result.constant);
+  return result;
+}
+
+Source ferry_read_source(MlirLocation loc) {
+  loc = ferry_shim_file_location(loc);
+  if (mlirLocationIsNull(loc))
+    return (Source){"unknown", 0, 0};
+  /* The context ends each of its strings with a zero. */
+  MlirStringRef file =
+      mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(loc));
+  return (Source){file.length ? file.data : "unknown",
+                  (unsigned)mlirLocationFileLineColRangeGetStartLine(loc),
+                  (unsigned)mlirLocationFileLineColRangeGetStartColumn(loc)};
+}
+
+MlirOperation ferry_find_symbol(Reader *reader, MlirAttribute reference) {
+  if (!reference.ptr || !mlirAttributeIsASymbolRef(reference))
+    return (MlirOperation){0};
+  if (mlirSymbolTableIsNull(reader->symbols))
+    reader->symbols = mlirSymbolTableCreate(reader->module);
+  return mlirSymbolTableLookup(reader->symbols,
+                               mlirSymbolRefAttrGetRootReference(reference));
+}
+
+uint64_t ferry_read_declare_target(Reader *reader, MlirOperation op) {
+  static const Word words[] = {{"any", DECLARED_ANY},
+                               {"host", DECLARED_HOST},
+                               {"nohost", DECLARED_NOHOST},
+                               {"link", DECLARED_LINK},
+                               {0}};
+  return ferry_read_words(reader, ferry_attribute(op, "omp.declare_target"),
+                          words);
+}
+
+GlobalKind ferry_read_global_kind(Reader *reader, MlirOperation global) {
+  uint64_t declared = ferry_read_declare_target(reader, global);
+  if (declared & DECLARED_NOHOST)
+    return GLOBAL_COPY;
+  if (!(declared & DECLARED_ANY))
+    return GLOBAL_NONE;
+  if (declared & DECLARED_LINK)
+    return GLOBAL_LINK;
+  return reader->requirements & REQUIRES_UNIFIED_MEMORY ? GLOBAL_UNIFIED
+                                                        : GLOBAL_COPY;
+}
+
+bool ferry_has_local_linkage(Reader *reader, MlirOperation symbol) {
+  static const Word words[] = {{"internal", 1}, {"private", 1}, {0}};
+  return ferry_read_words(reader, ferry_attribute(symbol, "linkage"), words);
+}
+
+/* A device module that names no triple is taken for a GPU's, as upstream takes
+ * it, unless it says otherwise. */
+static bool is_for_gpu(const Reader *reader) {
+  static const char *const gpus[] = {"nvptx", "amdgcn", "spirv"};
+  if (ferry_flag_attribute(reader->module, "omp.is_gpu"))
+    return true;
+  if (!reader->triple.length)
+    return !ferry_has_attribute(reader->module, "omp.is_gpu");
+  for (size_t i = 0; i < sizeof gpus / sizeof *gpus; ++i)
+    if (strncmp(reader->triple.data, gpus[i], strlen(gpus[i])) == 0)
+      return true;
+  return false;
+}
+
+/* A module without a layout of its own will be compiled with its triple's. */
+static LLVMTargetDataRef read_layout(const Reader *reader,
+                                     const char *fallback) {
+  MlirStringRef own =
+      ferry_string_attribute(reader->module, "llvm.data_layout");
+  if (own.length)
+    return LLVMCreateTargetData(own.data);
+  if (!reader->triple.length && fallback && *fallback)
+    return LLVMCreateTargetData(fallback);
+  char *text = ferry_shim_data_layout(reader->triple);
+  LLVMTargetDataRef layout = LLVMCreateTargetData(text);
+  LLVMDisposeMessage(text);
+  return layout;
+}
+
+void ferry_open_reader(Reader *reader, MlirOperation module,
+                       const char *layout) {
+  static const Word requirements[] = {
+      {"reverse_offload", REQUIRES_REVERSE_OFFLOAD},
+      {"unified_address", REQUIRES_UNIFIED_ADDRESS},
+      {"unified_shared_memory", REQUIRES_UNIFIED_MEMORY},
+      {"dynamic_allocators", REQUIRES_DYNAMIC_ALLOCATORS},
+      {0}};
+  *reader = (Reader){
+      .module = module,
+      .triple = ferry_string_attribute(module, "llvm.target_triple"),
+      .is_device = ferry_flag_attribute(module, "omp.is_target_device"),
+      .from_flang = ferry_has_attribute(module, "fir.defaultkind")};
+  MlirAttribute targets = ferry_attribute(module, "omp.target_triples");
+  reader->has_devices = !reader->is_device && targets.ptr &&
+                        mlirAttributeIsAArray(targets) &&
+                        mlirArrayAttrGetNumElements(targets) > 0;
+  reader->is_gpu = reader->is_device && is_for_gpu(reader);
+  reader->requirements = ferry_read_words(
+      reader, ferry_attribute(module, "omp.requires"), requirements);
+  reader->layout = read_layout(reader, layout);
+  reader->pointer_size = LLVMPointerSize(reader->layout);
+}
+
+void ferry_close_reader(Reader *reader) {
+  LLVMDisposeTargetData(reader->layout);
+  if (reader->context) {
+    mlirTypeToLLVMIRTranslatorDestroy(reader->translator);
+    LLVMContextDispose(reader->context);
+  }
+  if (!mlirSymbolTableIsNull(reader->symbols))
+    mlirSymbolTableDestroy(reader->symbols);
+  ferry_free_arena(&reader->arena);
+}

@@ -1,0 +1,74 @@
+/* What the files of the reader share. */
+#ifndef FERRY_READ_PARTS_H
+#define FERRY_READ_PARTS_H
+
+#include "translation/read/read.h"
+
+/* Limits on input, beside the runtime's MAP_LAST_PARENT. */
+enum {
+  MAX_NESTING = 256,      /* regions around a construct */
+  MAX_MEMBER_DEPTH = 256, /* indices in a member's path */
+  MAX_RANK = 256,         /* bounds on a map */
+};
+
+/* One construct while it is being read. */
+typedef struct {
+  Reader *reader;
+  Arena *arena;
+  Construct *construct;
+  MlirOperation function;
+  FERRY_LIST(Map *) maps;
+} Reading;
+
+/* module.c */
+typedef struct {
+  const char *word;
+  uint64_t bits;
+} Word;
+/* The bits of the words in an enum-like attribute, for which the C API has no
+ * accessors. The vocabulary ends with a null word. */
+uint64_t ferry_read_words(Reader *reader, MlirAttribute attribute,
+                          const Word *vocabulary);
+Value ferry_read_value(MlirValue value);
+
+/* types.c */
+/* `what` names the type's user in the error. */
+bool ferry_read_type(Reader *reader, MlirOperation op, MlirType type,
+                     const char *what, Type *result);
+/* The offset from `base` to `address`, or UNKNOWN_OFFSET. */
+int64_t ferry_offset_between(const Trace *base, const Trace *address);
+
+/* bounds.c */
+bool ferry_read_bounds(Reading *r, Map *map, Operands bounds);
+
+/* map.c */
+/* Reads one omp.map.info, without its members, which go to `members`. */
+Map *ferry_read_map(Reading *r, MlirValue value, Operands *members);
+/* A map that the op lacks, of the object at `address`. */
+Map *ferry_imply_map(Reading *r, MlirValue address, Type type, uint64_t flags);
+void ferry_list_map(Reading *r, Map *map);
+/* Gives a pointer map the type of the object that holds its pointer. */
+void ferry_set_holder(Reading *r, Map *map, MlirType type);
+
+/* variable.c */
+/* Finds the map's name, its global, and whether it can be absent. */
+void ferry_identify_variable(Reading *r, Map *map);
+
+/* members.c */
+bool ferry_read_members(Reading *r, Map *parent, Operands members);
+
+/* clause.c */
+/* `first_argument` is the index of the clause's first block argument, or -1. */
+bool ferry_read_clause(Reading *r, Operands operands, intptr_t first_argument,
+                       Clause *clause);
+
+/* target.c */
+bool ferry_read_target(Reading *r, MlirOperation op);
+/* construct.c */
+void ferry_read_dependences(Reading *r, Operands variables);
+/* launch.c */
+bool ferry_read_launch(Reading *r, MlirOperation op, MlirValue thread_limit);
+/* decisions.c */
+bool ferry_read_decisions(Reading *r, MlirOperation op);
+
+#endif
