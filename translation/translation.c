@@ -1,25 +1,125 @@
-/* Decides who translates each op. Offload ops are refused for now, so that
- * none is lowered by upstream unnoticed. */
+/* Decides who translates each omp op and attribute. Ferry takes the offload
+ * ops, and in a module that has any, declare target; the rest goes upstream. A
+ * module that needs nothing of Ferry's goes upstream whole. */
 #include "translation/translation.h"
 
-#include "translation/support/ir.h"
+#include "translation/emit/unit.h"
+
+#include <stdlib.h>
+
+/* MLIR has no hook for the end of a module. It has one for each attribute of a
+ * function, after its body, so the last function is lent this one. */
+#define LAST_FUNCTION "omp.ferry_last_function"
+
+struct Translation {
+  Unit unit;
+  bool is_engaged;
+  MlirOperation last_function;
+};
+
+static MlirWalkResult find_reason(MlirOperation op, void *data) {
+  Translation *t = data;
+  Reader *reader = &t->unit.reader;
+  ConstructKind kind;
+  t->is_engaged = ferry_construct_kind(op, &kind) ||
+                  (reader->is_device && ferry_op_is(op, "llvm.mlir.global") &&
+                   ferry_read_declare_target(reader, op) &&
+                   (ferry_needs_reference(&t->unit, op) ||
+                    ferry_has_local_linkage(reader, op)));
+  return t->is_engaged ? MlirWalkResultInterrupt : MlirWalkResultAdvance;
+}
+
+static void mark_last_function(Translation *t, MlirOperation module) {
+  for (MlirOperation op =
+           mlirBlockGetFirstOperation(ferry_entry_block(module, 0));
+       op.ptr; op = mlirOperationGetNextInBlock(op))
+    if (ferry_op_is(op, "llvm.func") &&
+        !mlirBlockIsNull(ferry_entry_block(op, 0)))
+      t->last_function = op;
+  if (t->last_function.ptr)
+    mlirOperationSetDiscardableAttributeByName(
+        t->last_function, mlirStringRefCreateFromCString(LAST_FUNCTION),
+        mlirUnitAttrGet(mlirOperationGetContext(module)));
+}
 
 Translation *ferry_translation_create(FerryShim *shim, MlirOperation module) {
-  (void)module;
-  return (Translation *)shim;
+  Translation *t = calloc(1, sizeof *t);
+  if (!t)
+    return NULL;
+  ferry_open_unit(&t->unit, shim, module);
+  const Reader *reader = &t->unit.reader;
+  if (reader->is_device && !ferry_read_host_ir(&t->unit)) {
+    ferry_translation_destroy(t);
+    return NULL;
+  }
+  /* Upstream takes every device for a GPU. */
+  t->is_engaged = reader->is_device && !reader->is_gpu;
+  if (!t->is_engaged)
+    mlirOperationWalk(module, find_reason, t, MlirWalkPreOrder);
+  if (t->is_engaged && reader->is_device)
+    mark_last_function(t, module);
+  return t;
 }
 
-void ferry_translation_destroy(Translation *translation) { (void)translation; }
-
-bool ferry_translation_convert(Translation *translation, MlirOperation op) {
-  if (ferry_op_is(op, "omp.target") || ferry_op_is(op, "omp.map.info"))
-    return ferry_error(mlirOperationGetLocation(op), "not lowered yet");
-  return ferry_shim_forward((FerryShim *)translation, op);
+void ferry_translation_destroy(Translation *t) {
+  if (!t)
+    return;
+  if (t->last_function.ptr)
+    mlirOperationRemoveDiscardableAttributeByName(
+        t->last_function, mlirStringRefCreateFromCString(LAST_FUNCTION));
+  ferry_close_unit(&t->unit);
+  free(t);
 }
 
-bool ferry_translation_amend(Translation *translation, MlirOperation op,
+/* Whether libomp runs this op as part of a target region. */
+static bool is_in_cpu_region(Unit *unit, MlirOperation op) {
+  return !unit->reader.is_gpu && ferry_ancestor(op, "omp.target").ptr;
+}
+
+bool ferry_translation_convert(Translation *t, MlirOperation op) {
+  Unit *unit = &t->unit;
+  if (!t->is_engaged)
+    return ferry_shim_forward(unit->shim, op);
+  /* These only describe; the constructs that use them read them. */
+  if (ferry_op_is(op, "omp.map.info") || ferry_op_is(op, "omp.map.bounds") ||
+      ferry_op_is(op, "omp.declare_mapper") ||
+      ferry_op_is(op, "omp.declare_mapper.info"))
+    return ferry_check_description(op);
+  if (unit->reader.is_device && ferry_is_host_code(unit, op))
+    return ferry_skip_host_code(unit, op);
+
+  ConstructKind kind;
+  if (ferry_construct_kind(op, &kind))
+    return kind == CONSTRUCT_TARGET ? ferry_emit_target(unit, op)
+                                    : ferry_emit_data(unit, op);
+  if ((ferry_op_is(op, "omp.wsloop") || ferry_op_is(op, "omp.distribute")) &&
+      is_in_cpu_region(unit, op))
+    return ferry_forward_loop(unit, op);
+  if (ferry_op_is(op, "omp.teams") && is_in_cpu_region(unit, op))
+    return ferry_forward_teams(unit, op);
+  return ferry_shim_forward(unit->shim, op);
+}
+
+bool ferry_translation_amend(Translation *t, MlirOperation op,
                              MlirStringRef name, bool *forward) {
-  (void)translation, (void)op, (void)name;
-  *forward = true;
+  Unit *unit = &t->unit;
+  const Reader *reader = &unit->reader;
+  if (!t->is_engaged)
+    return true;
+  if (ferry_text_is(name, "omp.declare_target")) {
+    *forward = false;
+    if (ferry_op_is(op, "llvm.mlir.global"))
+      ferry_emit_declare_target(unit, op);
+    else if (reader->is_device && ferry_op_is(op, "llvm.func"))
+      ferry_note_function(unit, op);
+  } else if (ferry_text_is(name, "omp.host_ir_filepath")) {
+    *forward = false;
+  } else if (reader->is_device && !reader->is_gpu) {
+    /* For the CPU device, upstream must lower nested ops as for the host. */
+    *forward = !ferry_text_is(name, "omp.is_target_device") &&
+               !ferry_text_is(name, "omp.flags");
+  }
+  if (op.ptr == t->last_function.ptr && ferry_text_is(name, LAST_FUNCTION))
+    return ferry_finish_device(unit);
   return true;
 }
