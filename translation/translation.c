@@ -92,7 +92,10 @@ bool ferry_translation_convert(Translation *t, MlirOperation op) {
   if (ferry_construct_kind(op, &kind))
     return kind == CONSTRUCT_TARGET ? ferry_emit_target(unit, op)
                                     : ferry_emit_data(unit, op);
-  if ((ferry_op_is(op, "omp.wsloop") || ferry_op_is(op, "omp.distribute")) &&
+  MlirOperation parent = mlirOperationGetParentOperation(op);
+  if (ferry_op_is(parent, "omp.teams"))
+    return ferry_forward_in_teams(unit, op);
+  if (ferry_op_is(op, "omp.wsloop") && ferry_op_is(parent, "omp.distribute") &&
       is_in_cpu_region(unit, op))
     return ferry_forward_loop(unit, op);
   if (ferry_op_is(op, "omp.teams") && is_in_cpu_region(unit, op))

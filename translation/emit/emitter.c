@@ -54,7 +54,7 @@ void ferry_begin_construct(Emitter *e) {
   if (unit->reader.has_devices || e->construct->nowait ||
       e->construct->dependence_count || e->construct->reduction_count ||
       e->thread_limit)
-    e->ident = ferry_ident(unit, e->construct);
+    e->ident = ferry_ident(unit, e->construct->source, e->construct->function);
   Value device = e->construct->device;
   e->device =
       device.handle

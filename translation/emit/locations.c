@@ -66,7 +66,7 @@ LLVMValueRef ferry_map_name(Unit *unit, Arena *scratch, const Map *map) {
                          map->source, &length);
 }
 
-LLVMValueRef ferry_ident(Unit *unit, const Construct *construct) {
+LLVMValueRef ferry_ident(Unit *unit, Source source, const char *function) {
   enum { FIELDS = 5, IS_KMPC = 2 };
   if (!unit->ident_type) {
     LLVMTypeRef fields[FIELDS] = {unit->i32, unit->i32, unit->i32, unit->i32,
@@ -75,9 +75,8 @@ LLVMValueRef ferry_ident(Unit *unit, const Construct *construct) {
         ferry_named_struct(unit, "struct.ident_t", fields, FIELDS);
   }
   size_t length = 0;
-  LLVMValueRef text =
-      location_string(unit, &unit->arena, file_field(construct->source),
-                      construct->function, construct->source, &length);
+  LLVMValueRef text = location_string(unit, &unit->arena, file_field(source),
+                                      function, source, &length);
   LLVMValueRef ident = ferry_table_get(&unit->idents, text);
   if (!ident) {
     LLVMValueRef fields[FIELDS] = {ferry_i32(unit, 0), ferry_i32(unit, IS_KMPC),

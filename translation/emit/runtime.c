@@ -37,6 +37,8 @@ static const struct {
     [RUNTIME_CRITICAL] = {"__kmpc_critical", "vpip"},
     [RUNTIME_END_CRITICAL] = {"__kmpc_end_critical", "vpip"},
     [RUNTIME_PUSH_NUM_TEAMS] = {"__kmpc_push_num_teams_51", "vpiiii"},
+    [RUNTIME_STATIC_INIT_4] = {"__kmpc_for_static_init_4u", "vpiippppii"},
+    [RUNTIME_STATIC_INIT_8] = {"__kmpc_for_static_init_8u", "vpiippppll"},
     [RUNTIME_TEAM_NUMBER] = {"omp_get_team_num", "i"},
     [RUNTIME_TEAM_COUNT] = {"omp_get_num_teams", "i"},
     [RUNTIME_THREAD_NUMBER] = {"omp_get_thread_num", "i"},

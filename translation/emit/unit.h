@@ -52,7 +52,10 @@ struct Unit {
   FERRY_LIST(MlirOperation) host_functions;
   Table device_functions; /* kernels, and functions marked for the device */
 
-  Table team_reductions; /* by omp.teams op, while it is being translated */
+  /* For regions that libomp runs. */
+  Table teams; /* by op */
+  LLVMValueRef teams_lock;
+  Table replacements; /* of runtime functions */
 };
 
 /* unit.c */
@@ -79,7 +82,7 @@ void ferry_fall_into(Unit *unit, LLVMBasicBlockRef block);
 LLVMValueRef ferry_offset(Unit *unit, LLVMValueRef address, LLVMValueRef bytes);
 
 /* locations.c: the strings that the runtime prints in traces and errors. */
-LLVMValueRef ferry_ident(Unit *unit, const Construct *construct);
+LLVMValueRef ferry_ident(Unit *unit, Source source, const char *function);
 LLVMValueRef ferry_map_name(Unit *unit, Arena *scratch, const Map *map);
 const char *ferry_base_name(const char *path);
 
@@ -131,5 +134,7 @@ bool ferry_write_mappers(Unit *unit);
  * region that runs on libomp, and what has to be mended in it. */
 bool ferry_forward_loop(Unit *unit, MlirOperation op);
 bool ferry_forward_teams(Unit *unit, MlirOperation op);
+/* For an op directly in the region of an omp.teams. */
+bool ferry_forward_in_teams(Unit *unit, MlirOperation op);
 
 #endif

@@ -156,6 +156,9 @@ void ferry_finish_kernel(Plan *plan) {
     if (construct->passes_host_values)
       plan_value(plan, construct->host_values[i].value);
 
+  if (construct->launch.teams_inherit_limit)
+    plan_value(plan, construct->launch.target_limit);
+
   /* Runtimes after LLVM 22 put dyn_ptr here. To 22 it is a spare argument. */
   if (construct->generation == GENERATION_23) {
     const Expr *null = ferry_leaf(&plan->exprs, EXPR_NULL);

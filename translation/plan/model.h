@@ -160,6 +160,7 @@ typedef struct {
   KernelMode mode;
   Handle teams; /* the omp.teams of the region */
   Value num_teams, target_limit, teams_limit, num_threads;
+  bool teams_inherit_limit; /* the target has a limit, and its teams none */
   /* Bounds that hold for every launch: -1 for none, 0 for unknown. */
   int32_t min_teams, max_teams, max_threads;
   uint64_t reduction_size;
