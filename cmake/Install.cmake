@@ -34,7 +34,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # runs, and the runtimes that they link a program with.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(REPLACE "N" ${FERRY_LLVM_MAJOR} CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-N, clang-tools-N, flang-N, liboffload-N-dev, libomp-N-dev, llvm-N, mlir-N-tools")
+  "clang-N, clang-tools-N, flang-N, libllvmN, liboffload-N-dev, libomp-N-dev, llvm-N, mlir-N-tools")
 string(REPLACE "N" ${FERRY_LLVM_MAJOR} CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libmlir-N-dev, llvm-N-dev")
 include(CPack)

@@ -39,20 +39,26 @@ static const char *takeOver(omp::OpenMPDialect &dialect, Prepare prepare) {
   return nullptr;
 }
 
+namespace ferry {
+// A registry knows an extension by the name of its type, so of two copies of
+// the plugin only the first one's is applied.
 template <Prepare prepare>
-static void extendOpenMP(MLIRContext *, omp::OpenMPDialect *dialect) {
-  if (const char *problem = takeOver(*dialect, prepare))
-    llvm::reportFatalUsageError(problem);
-}
+struct Extension : DialectExtension<Extension<prepare>, omp::OpenMPDialect> {
+  void apply(MLIRContext *, omp::OpenMPDialect *dialect) const final {
+    if (const char *problem = takeOver(*dialect, prepare))
+      llvm::reportFatalUsageError(problem);
+  }
+};
+} // namespace ferry
 
 void ferry::addToRegistry(DialectRegistry &registry) {
   registry.insert<omp::OpenMPDialect>();
-  registry.addExtension(extendOpenMP<ferry_prepare>);
+  registry.addExtensions<Extension<ferry_prepare>>();
 }
 
 void ferry_hook_flang(void *registry) {
-  static_cast<DialectRegistry *>(registry)->addExtension(
-      extendOpenMP<ferry_prepare_in_flang>);
+  static_cast<DialectRegistry *>(registry)
+      ->addExtensions<ferry::Extension<ferry_prepare_in_flang>>();
 }
 
 bool ferry_register(MlirContext context) {

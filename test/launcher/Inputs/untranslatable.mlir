@@ -1,9 +1,7 @@
-// Valid, but a target region cannot launch another.
-llvm.func @nested() {
-  omp.target {
-    omp.target {
-      omp.terminator
-    }
+// Valid, but a function has no size, so it cannot be mapped.
+llvm.func @launch(%p: !llvm.ptr) {
+  %map = omp.map.info var_ptr(%p : !llvm.ptr, !llvm.func<void ()>) map_clauses(to) capture(ByRef) -> !llvm.ptr
+  omp.target map_entries(%map -> %copy : !llvm.ptr) {
     omp.terminator
   }
   llvm.return
