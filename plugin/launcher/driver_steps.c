@@ -140,9 +140,10 @@ static void compile_module(const Unit *unit, const char *object) {
                  " targets=%s}," LOWERING ",ferry-prepare-host{line-tables=%s}",
                  ferry_triple_list(build), build->debug ? "true" : "false"),
       unit->source, module);
-  translate(build, build->launcher.options, "", module, "/dev/null", ir);
+  /* The devices go first: deriving says best what could not be lowered. */
   const char *embed =
       ferry_text("-fembed-offload-object=%s", compile_devices(unit));
+  translate(build, build->launcher.options, "", module, "/dev/null", ir);
   Command command = ferry_clang(build);
   ferry_add_words(&command,
                   WORDS("-fPIC", "-Xclang", embed, "-c", ir, "-o", object));

@@ -19,10 +19,28 @@ static MlirWalkResult check_kernel(MlirOperation op, void *ok) {
   return MlirWalkResultAdvance;
 }
 
+/* The dialects that translate to LLVM IR as they are. */
 static bool is_lowered(MlirOperation op) {
+  static const char *const prefixes[] = {
+      "llvm.", "omp.",  "builtin.",   "ptr.", "nvvm.", "rocdl.",
+      "xevm.", "vcix.", "x86vector.", "amx.", "arm_"};
   MlirStringRef name = ferry_op_name(op);
-  return (name.length > 4 && memcmp(name.data, "omp.", 4) == 0) ||
-         (name.length > 5 && memcmp(name.data, "llvm.", 5) == 0);
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+    if (name.length > strlen(prefixes[i]) &&
+        memcmp(name.data, prefixes[i], strlen(prefixes[i])) == 0)
+      return true;
+  return false;
+}
+
+static MlirWalkResult check_lowered(MlirOperation op, void *ok) {
+  if (is_lowered(op))
+    return MlirWalkResultAdvance;
+  *(bool *)ok =
+      ferry_error(mlirOperationGetLocation(op),
+                  "'%.*s' is not lowered to the llvm dialect; "
+                  "convert it, and any types it uses, first",
+                  (int)ferry_op_name(op).length, ferry_op_name(op).data);
+  return MlirWalkResultInterrupt;
 }
 
 static bool check_host(MlirOperation module) {
@@ -34,14 +52,8 @@ static bool check_host(MlirOperation module) {
       !ferry_string_attribute(module, "llvm.data_layout").length)
     return ferry_error(loc, "host and device could disagree on the kernels' "
                             "names and types; " RUN_PREPARE);
-  for (MlirOperation op = ferry_first_in_module(module); op.ptr;
-       op = mlirOperationGetNextInBlock(op))
-    if (!is_lowered(op))
-      return ferry_error(mlirOperationGetLocation(op),
-                         "cannot derive device code from '%.*s'; lower the "
-                         "module to the llvm and omp dialects first",
-                         (int)ferry_op_name(op).length, ferry_op_name(op).data);
   bool ok = true;
+  mlirOperationWalk(module, check_lowered, &ok, MlirWalkPreOrder);
   mlirOperationWalk(module, check_kernel, &ok, MlirWalkPreOrder);
   return ok;
 }

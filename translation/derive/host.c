@@ -103,11 +103,10 @@ bool ferry_prepare_host(MlirOperation module, const char *host,
   if (ok && (*targets || !has_targets(module)))
     ok = set_targets(&arena, module, *targets ? targets : machine.triple);
   ferry_free_arena(&arena);
-  if (!ok)
+  if (!ok || !ferry_mend_lowering(module))
     return false;
 
   ferry_set_parsed(module, "omp.is_target_device", "false");
-  ferry_mend_lowering(module);
   stamp_unit(module);
   mlirOperationWalk(module, pass_host_values, NULL, MlirWalkPreOrder);
   if (line_tables)

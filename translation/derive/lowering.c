@@ -58,8 +58,23 @@ static void restore_marks(MlirOperation module) {
   ferry_remove_attribute(module, SAVED_MARKS);
 }
 
-void ferry_mend_lowering(MlirOperation module) {
+/* The conversion would make the operand a struct, and then only call the map
+ * illegal. */
+static MlirWalkResult check_map(MlirOperation op, void *ok) {
+  if (ferry_op_is(op, "omp.map.info") &&
+      mlirTypeIsAMemRef(mlirValueGetType(mlirOperationGetOperand(op, 0))))
+    *(bool *)ok = ferry_error(
+        mlirOperationGetLocation(op),
+        "cannot map a memref as it is; map an !llvm.ptr to its elements, or "
+        "store its descriptor and map that");
+  return MlirWalkResultAdvance;
+}
+
+bool ferry_mend_lowering(MlirOperation module) {
+  bool ok = true;
+  mlirOperationWalk(module, check_map, &ok, MlirWalkPreOrder);
   hide_private_functions(module);
   restore_marks(module);
   save_marks(module);
+  return ok;
 }

@@ -46,7 +46,7 @@ bool ferry_needs_host_values(MlirOperation target);
 
 /* Before upstream's conversions, saves what they drop; after them, restores it.
  */
-void ferry_mend_lowering(MlirOperation module);
+bool ferry_mend_lowering(MlirOperation module);
 
 /* line_tables.c */
 

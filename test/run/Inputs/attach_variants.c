@@ -1,0 +1,75 @@
+/* Runs each variant of attach-variants.mlir, and says whose address it saw. */
+#include <omp.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct {
+  int32_t *data;
+  int64_t extent, stride;
+} Box;
+
+typedef struct {
+  const int32_t *address;
+  int32_t value;
+} Seen;
+
+typedef void Variant(Box *box, Seen *seen);
+Variant attach_always, attach_auto, attach_never, both_refs, both_refs_never,
+    pointer_only, pointee_only, copied_back;
+
+#pragma omp begin declare target
+/* NOLINTNEXTLINE(misc-use-internal-linkage): the kernels call it. */
+void observe(const Box *box, Seen *seen) {
+  seen->address = box->data;
+  seen->value = box->data ? *box->data : 0;
+}
+#pragma omp end declare target
+
+enum { MAPPED = 7, CHANGED_SINCE = 8 };
+
+static const char *outcome(Variant *variant, bool data_is_resident,
+                           bool box_is_resident) {
+  int32_t data = MAPPED;
+  Box box = {&data, 1, 1};
+#pragma omp target enter data map(to : data) if (data_is_resident)
+#pragma omp target enter data map(to : box) if (box_is_resident)
+  if (data_is_resident)
+    data = CHANGED_SINCE;
+  int32_t on_host = data;
+  const void *on_device = omp_get_mapped_ptr(&data, omp_get_default_device());
+  Seen seen = {0};
+  variant(&box, &seen);
+#pragma omp target exit data map(from : box) if (box_is_resident)
+#pragma omp target exit data map(release : data) if (data_is_resident)
+  if (box.data != &data)
+    return "host-pointer-lost";
+  if (seen.address == &data)
+    return seen.value == on_host ? "host" : "wrong-value";
+  if (!seen.address || (data_is_resident && seen.address != on_device))
+    return "stray";
+  return seen.value == MAPPED ? "device" : "wrong-value";
+}
+
+static void show(const char *name, Variant *variant) {
+  printf("%s", name);
+  for (int resident = 0; resident < 4; resident++)
+    printf(" %s", outcome(variant, resident & 1, resident & 2));
+  Box empty = {0};
+  Seen seen = {&seen.value, 1};
+  variant(&empty, &seen);
+  printf(" | %s\n", seen.address || empty.data ? "stray" : "null");
+}
+#define SHOW(variant) show(#variant, variant)
+
+int main(void) {
+  puts("resident: neither data box both | null");
+  SHOW(attach_always);
+  SHOW(attach_auto);
+  SHOW(attach_never);
+  SHOW(both_refs);
+  SHOW(both_refs_never);
+  SHOW(pointer_only);
+  SHOW(pointee_only);
+  SHOW(copied_back);
+}
