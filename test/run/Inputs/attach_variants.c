@@ -27,34 +27,35 @@ void observe(const Box *box, Seen *seen) {
 #pragma omp end declare target
 
 enum { MAPPED = 7, CHANGED_SINCE = 8 };
+/* What is on the device before the launch. */
+enum { DATA = 1, BOX = 2 };
 
-static const char *outcome(Variant *variant, bool data_is_resident,
-                           bool box_is_resident) {
+static const char *outcome(Variant *variant, int resident) {
   int32_t data = MAPPED;
   Box box = {&data, 1, 1};
-#pragma omp target enter data map(to : data) if (data_is_resident)
-#pragma omp target enter data map(to : box) if (box_is_resident)
-  if (data_is_resident)
+#pragma omp target enter data map(to : data) if (resident & DATA)
+#pragma omp target enter data map(to : box) if (resident & BOX)
+  if (resident & DATA)
     data = CHANGED_SINCE;
   int32_t on_host = data;
   const void *on_device = omp_get_mapped_ptr(&data, omp_get_default_device());
   Seen seen = {0};
   variant(&box, &seen);
-#pragma omp target exit data map(from : box) if (box_is_resident)
-#pragma omp target exit data map(release : data) if (data_is_resident)
+#pragma omp target exit data map(from : box) if (resident & BOX)
+#pragma omp target exit data map(release : data) if (resident & DATA)
   if (box.data != &data)
     return "host-pointer-lost";
   if (seen.address == &data)
     return seen.value == on_host ? "host" : "wrong-value";
-  if (!seen.address || (data_is_resident && seen.address != on_device))
+  if (!seen.address || ((resident & DATA) && seen.address != on_device))
     return "stray";
   return seen.value == MAPPED ? "device" : "wrong-value";
 }
 
 static void show(const char *name, Variant *variant) {
   printf("%s", name);
-  for (int resident = 0; resident < 4; resident++)
-    printf(" %s", outcome(variant, resident & 1, resident & 2));
+  for (int resident = 0; resident <= (DATA | BOX); resident++)
+    printf(" %s", outcome(variant, resident));
   Box empty = {0};
   Seen seen = {&seen.value, 1};
   variant(&empty, &seen);
