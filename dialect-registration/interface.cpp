@@ -117,19 +117,21 @@ private:
   mutable const LLVMTranslationDialectInterface *original = nullptr;
 };
 
-// Marks a dialect whose translation interface is Ferry's.
-struct Marker : DialectInterface::Base<Marker> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Marker)
-  explicit Marker(Dialect *dialect) : Base(dialect) {}
-};
-
 } // namespace
+
+namespace ferry {
+// Marks a dialect whose translation interface is Ferry's. Its identity goes by
+// its name, so another copy of the plugin recognises it too.
+struct TranslationMarker : DialectInterface::Base<TranslationMarker> {
+  explicit TranslationMarker(Dialect *dialect) : Base(dialect) {}
+};
+} // namespace ferry
 
 bool ferry::attachTranslation(omp::OpenMPDialect &dialect,
                               bool (*prepare)(MlirOperation)) {
   if (dialect.getRegisteredInterface<LLVMTranslationDialectInterface>())
-    return dialect.getRegisteredInterface<Marker>() != nullptr;
+    return dialect.getRegisteredInterface<TranslationMarker>() != nullptr;
   dialect.addInterface<Interface>(prepare);
-  dialect.addInterface<Marker>();
+  dialect.addInterface<TranslationMarker>();
   return true;
 }

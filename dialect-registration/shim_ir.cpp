@@ -12,6 +12,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/ScopedPrinter.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
@@ -84,13 +85,41 @@ uint64_t ferry_shim_hash(const char *bytes, size_t length) {
 }
 
 uint64_t ferry_shim_hash_region(MlirRegion region) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  AsmState names(unwrap(region)->getParentOp(),
-                 OpPrintingFlags().useLocalScope().assumeVerified());
-  for (Operation &op : unwrap(region)->getOps())
-    op.print(out, names);
-  return llvm::xxh3_64bits(text);
+  std::vector<uint64_t> words;
+  DenseMap<const void *, uint64_t> known;
+  // Each type and attribute is printed once, however often it is used.
+  auto addText = [&](auto item) {
+    auto [entry, isNew] = known.try_emplace(item.getAsOpaquePointer());
+    if (isNew)
+      entry->second = llvm::xxh3_64bits(llvm::to_string(item));
+    words.push_back(entry->second);
+  };
+  // Values and blocks are numbered as they are first met.
+  auto addNumber = [&](const void *item) {
+    words.push_back(known.try_emplace(item, known.size()).first->second);
+  };
+  unwrap(region)->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    addText(op->getName());
+    addNumber(op->getBlock());
+    for (BlockArgument argument : op->getPrevNode()
+                                      ? Block::BlockArgListType()
+                                      : op->getBlock()->getArguments())
+      addNumber(argument.getAsOpaquePointer());
+    for (NamedAttribute attribute : op->getAttrDictionary()) {
+      addText(attribute.getName());
+      addText(attribute.getValue());
+    }
+    for (Value value : op->getOperands())
+      addNumber(value.getAsOpaquePointer());
+    for (Value value : op->getResults()) {
+      addNumber(value.getAsOpaquePointer());
+      addText(value.getType());
+    }
+    for (Block *successor : op->getSuccessors())
+      addNumber(successor);
+  });
+  return ferry_shim_hash(reinterpret_cast<const char *>(words.data()),
+                         words.size() * sizeof(uint64_t));
 }
 
 LLVMModuleRef ferry_shim_open_module(LLVMContextRef context, const char *path,

@@ -73,7 +73,10 @@ void ferry_translation_destroy(Translation *t) {
 
 /* Whether libomp runs this op as part of a target region. */
 static bool is_in_cpu_region(Unit *unit, MlirOperation op) {
-  return !unit->reader.is_gpu && ferry_ancestor(op, "omp.target").ptr;
+  MlirOperation function = ferry_ancestor(op, "llvm.func");
+  return !unit->reader.is_gpu &&
+         (ferry_ancestor(op, "omp.target").ptr ||
+          (function.ptr && ferry_read_declare_target(&unit->reader, function)));
 }
 
 bool ferry_translation_convert(Translation *t, MlirOperation op) {

@@ -12,7 +12,8 @@
 /* The operands of the calls. The chunk is always the last. */
 enum { IDENT, THREAD, SCHEDULE, IS_LAST, LOWER, UPPER, STRIDE };
 enum { DISPATCH_LOWER = 3, DISPATCH_UPPER };
-enum { DIST_STRIDE = 7, DIST_STEP, DIST_CHUNK, DIST_OPERANDS };
+/* The replacement has the team where the runtime has a step and a chunk. */
+enum { DIST_STRIDE = 7, DIST_TEAM, DIST_TEAMS, DIST_OPERANDS };
 enum { STATIC_CHUNKED = 33, STATIC = 34, DISTRIBUTE_CHUNKED = 91 };
 
 static bool calls(LLVMValueRef instruction, const char *prefix) {
@@ -20,6 +21,14 @@ static bool calls(LLVMValueRef instruction, const char *prefix) {
   return instruction && LLVMIsACallInst(instruction) &&
          strncmp(LLVMGetValueName2(LLVMGetCalledValue(instruction), &length),
                  prefix, strlen(prefix)) == 0;
+}
+
+/* Under dist_schedule, upstream asks a second time in the same block. */
+static LLVMValueRef later_call(LLVMValueRef call, const char *prefix) {
+  do
+    call = LLVMGetNextInstruction(call);
+  while (call && !calls(call, prefix));
+  return call;
 }
 
 static LLVMValueRef least(const Unit *unit, LLVMValueRef a, LLVMValueRef b) {
@@ -38,15 +47,36 @@ static LLVMValueRef ask(Unit *unit, RuntimeFunction function,
 }
 
 typedef struct {
+  LLVMValueRef number, count;
+} Team;
+
+/* libomp forgets the team within a serialised parallel region, so it is asked
+ * before that begins. */
+static Team find_team(Unit *unit, MlirOperation op, LLVMValueRef call) {
+  LLVMValueRef function =
+      LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+  MlirOperation teams = ferry_ancestor(op, "omp.teams");
+  LLVMBasicBlockRef block =
+      teams.ptr ? ferry_shim_block(unit->shim, ferry_entry_block(teams, 0))
+                : NULL;
+  if (!block || LLVMGetBasicBlockParent(block) != function)
+    block = LLVMGetEntryBasicBlock(function);
+  LLVMPositionBuilderBefore(unit->builder, LLVMGetFirstInstruction(block));
+  LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(call));
+  LLVMValueRef number = ask(unit, RUNTIME_TEAM_NUMBER, unit->i32);
+  return (Team){number, ask(unit, RUNTIME_TEAM_COUNT, unit->i32)};
+}
+
+typedef struct {
   LLVMValueRef first, count;
 } Share;
 
 /* The team's block of `total` iterations. Blocks differ by one at most. */
-static Share team_share(Unit *unit, LLVMValueRef total) {
+static Share team_share(Unit *unit, Team own, LLVMValueRef total) {
   LLVMBuilderRef b = unit->builder;
   LLVMTypeRef type = LLVMTypeOf(total);
-  LLVMValueRef team = ask(unit, RUNTIME_TEAM_NUMBER, type);
-  LLVMValueRef teams = ask(unit, RUNTIME_TEAM_COUNT, type);
+  LLVMValueRef team = resize(unit, own.number, type);
+  LLVMValueRef teams = resize(unit, own.count, type);
   LLVMValueRef each = LLVMBuildUDiv(b, total, teams, "");
   LLVMValueRef rest = LLVMBuildURem(b, total, teams, "");
   LLVMValueRef before = LLVMBuildMul(b, team, each, "");
@@ -61,11 +91,11 @@ static void write_block_schedule(Unit *unit, LLVMValueRef function) {
   LLVMBuilderRef b = unit->builder;
   LLVMValueRef in[DIST_OPERANDS];
   LLVMGetParams(function, in);
-  LLVMTypeRef type = LLVMTypeOf(in[DIST_STEP]);
+  LLVMTypeRef type = LLVMTypeOf(in[DIST_TEAM]);
   LLVMValueRef one = LLVMConstInt(type, 1, false);
   LLVMValueRef total =
       LLVMBuildAdd(b, LLVMBuildLoad2(b, type, in[UPPER], ""), one, "");
-  Share share = team_share(unit, total);
+  Share share = team_share(unit, (Team){in[DIST_TEAM], in[DIST_TEAMS]}, total);
   /* The runtime sees an empty range only where upper is below lower. */
   LLVMValueRef is_empty = LLVMBuildIsNull(b, share.count, "");
   LLVMValueRef first = LLVMBuildSelect(b, is_empty, one, share.first, "");
@@ -85,7 +115,10 @@ static void write_block_schedule(Unit *unit, LLVMValueRef function) {
 }
 
 /* The replacement is a function, since every such loop needs the same one. */
-static void mend_block_schedule(Unit *unit, LLVMValueRef call) {
+static void mend_block_schedule(Unit *unit, Team team, LLVMValueRef call) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, DIST_TEAM));
+  LLVMSetOperand(call, DIST_TEAM, resize(unit, team.number, type));
+  LLVMSetOperand(call, DIST_TEAMS, resize(unit, team.count, type));
   LLVMValueRef callee = LLVMGetCalledValue(call);
   LLVMValueRef function = ferry_table_get(&unit->replacements, callee);
   if (!function) {
@@ -103,8 +136,9 @@ static void mend_block_schedule(Unit *unit, LLVMValueRef call) {
     ferry_table_set(&unit->arena, &unit->replacements, callee, function);
   }
   LLVMSetOperand(call, DIST_OPERANDS, function);
-  if (calls(LLVMGetNextInstruction(call), "__kmpc_dist_for_static_init"))
-    LLVMInstructionEraseFromParent(LLVMGetNextInstruction(call));
+  LLVMValueRef second = later_call(call, "__kmpc_dist_for_static_init");
+  if (second)
+    LLVMInstructionEraseFromParent(second);
 }
 
 /* The chunk of a call with this schedule, at least 1; else null. */
@@ -125,11 +159,11 @@ typedef struct {
   LLVMValueRef first, count, period;
 } Pattern;
 
-static Pattern find_pattern(Unit *unit, LLVMValueRef team_chunk,
+static Pattern find_pattern(Unit *unit, Team of, LLVMValueRef team_chunk,
                             LLVMValueRef thread_chunk) {
   LLVMBuilderRef b = unit->builder;
-  LLVMValueRef team = ask(unit, RUNTIME_TEAM_NUMBER, unit->i64);
-  LLVMValueRef teams = ask(unit, RUNTIME_TEAM_COUNT, unit->i64);
+  LLVMValueRef team = resize(unit, of.number, unit->i64);
+  LLVMValueRef teams = resize(unit, of.count, unit->i64);
   LLVMValueRef thread = ask(unit, RUNTIME_THREAD_NUMBER, unit->i64);
   LLVMValueRef threads = ask(unit, RUNTIME_THREAD_COUNT, unit->i64);
   if (!team_chunk) {
@@ -159,15 +193,14 @@ static Pattern find_pattern(Unit *unit, LLVMValueRef team_chunk,
   return (Pattern){first, count, LLVMBuildMul(b, teams, team_chunk, "")};
 }
 
-static void mend_chunked_schedule(Unit *unit, LLVMValueRef call) {
+static void mend_chunked_schedule(Unit *unit, Team team, LLVMValueRef call) {
   LLVMBuilderRef b = unit->builder;
-  LLVMValueRef second = LLVMGetNextInstruction(call);
-  second = calls(second, "__kmpc_for_static_init") ? second : NULL;
+  LLVMValueRef second = later_call(call, "__kmpc_for_static_init");
   LLVMValueRef thread_chunk = chunk_of(unit, call, STATIC_CHUNKED);
   LLVMValueRef team_chunk = chunk_of(unit, second, DISTRIBUTE_CHUNKED);
   if (!thread_chunk && !team_chunk)
     thread_chunk = ferry_i64(unit, 1);
-  Pattern pattern = find_pattern(unit, team_chunk, thread_chunk);
+  Pattern pattern = find_pattern(unit, team, team_chunk, thread_chunk);
 
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, STRIDE + 1));
   LLVMValueRef one = ferry_i64(unit, 1);
@@ -196,9 +229,9 @@ static void mend_chunked_schedule(Unit *unit, LLVMValueRef call) {
     LLVMInstructionEraseFromParent(second);
 }
 
-static void mend_dispatch(Unit *unit, LLVMValueRef call) {
+static void mend_dispatch(Unit *unit, Team team, LLVMValueRef call) {
   LLVMBuilderRef b = unit->builder;
-  Share share = team_share(unit, LLVMGetOperand(call, DISPATCH_UPPER));
+  Share share = team_share(unit, team, LLVMGetOperand(call, DISPATCH_UPPER));
   LLVMSetOperand(
       call, DISPATCH_LOWER,
       LLVMBuildAdd(b, share.first, LLVMGetOperand(call, DISPATCH_LOWER), ""));
@@ -206,22 +239,23 @@ static void mend_dispatch(Unit *unit, LLVMValueRef call) {
                  LLVMBuildAdd(b, share.first, share.count, ""));
 }
 
-static bool mend(Unit *unit, LLVMValueRef call) {
-  void (*how)(Unit *, LLVMValueRef) =
+static bool mend(Unit *unit, MlirOperation op, LLVMValueRef call) {
+  void (*how)(Unit *, Team, LLVMValueRef) =
       calls(call, "__kmpc_dist_for_static_init") ? mend_block_schedule
       : calls(call, "__kmpc_for_static_init")    ? mend_chunked_schedule
       : calls(call, "__kmpc_dispatch_init")      ? mend_dispatch
                                                  : NULL;
   if (how) {
+    Team team = find_team(unit, op, call);
     LLVMPositionBuilderBefore(unit->builder, call);
-    how(unit, call);
+    how(unit, team, call);
   }
   return how != NULL;
 }
 
 /* The loop's own question comes before those of any loops in its body. */
-static void mend_first_after(Unit *unit, LLVMBasicBlockRef start,
-                             LLVMValueRef after) {
+static void mend_first_after(Unit *unit, MlirOperation op,
+                             LLVMBasicBlockRef start, LLVMValueRef after) {
   Arena arena = {0};
   Table seen = {0};
   FERRY_LIST(LLVMValueRef) work = {0};
@@ -230,7 +264,7 @@ static void mend_first_after(Unit *unit, LLVMBasicBlockRef start,
   for (size_t i = 0; i < work.count; ++i) {
     LLVMValueRef at = work.items[i];
     bool found = false;
-    while (at && !LLVMIsATerminatorInst(at) && !(found = mend(unit, at)))
+    while (at && !LLVMIsATerminatorInst(at) && !(found = mend(unit, op, at)))
       at = LLVMGetNextInstruction(at);
     if (found)
       break;
@@ -251,7 +285,7 @@ bool ferry_forward_loop(Unit *unit, MlirOperation op) {
     return false;
   LLVMBasicBlockRef end = LLVMGetInsertBlock(unit->builder);
   LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(unit->builder);
-  mend_first_after(unit, start, before);
+  mend_first_after(unit, op, start, before);
   LLVMPositionBuilderAtEnd(unit->builder, end);
   LLVMSetCurrentDebugLocation2(unit->builder, location);
   return true;

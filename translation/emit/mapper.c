@@ -78,13 +78,36 @@ static LLVMValueRef decayed_type(const Unit *unit, const Entry *entry,
   return masked(unit, incoming, (entry->flags & MAP_MOTION) | PASSED_ON, own);
 }
 
-static void push_entries(Emitter *e, const LLVMValueRef *in) {
+/* The planner makes members of what it can see to lie within the element. For
+ * an address that it cannot follow, the same is decided when it is known. */
+static LLVMValueRef join_if_inside(Emitter *e, const Entry *entry,
+                                   LLVMValueRef element, LLVMValueRef type) {
+  Unit *unit = e->unit;
+  bool is_attached = entry->flags & MAP_PTR_AND_OBJ;
+  if ((entry->flags & MAP_MEMBER_MASK) ||
+      (entry->map->slot.handle && !is_attached))
+    return type;
+  LLVMValueRef address =
+      ferry_value(e, is_attached ? entry->base : entry->begin);
+  LLVMValueRef offset =
+      LLVMBuildPtrDiff2(unit->builder, unit->i8, address, element, "");
+  LLVMValueRef inside = LLVMBuildICmp(
+      unit->builder, LLVMIntULT, offset,
+      LLVMConstInt(LLVMTypeOf(offset), e->construct->mapped_type.size, false),
+      "");
+  LLVMValueRef member = masked(unit, type, UINT64_MAX, MAP_MEMBER_OF(1));
+  return LLVMBuildSelect(unit->builder, inside, member, type, "");
+}
+
+static void push_entries(Emitter *e, const LLVMValueRef *in,
+                         LLVMValueRef element) {
   Unit *unit = e->unit;
   ferry_want_entries(e);
   ferry_evaluate(e);
   for (size_t i = 0; i < e->plan.entries.count; ++i) {
     const Entry *entry = &e->plan.entries.items[i];
-    LLVMValueRef type = decayed_type(unit, entry, in[TYPE]);
+    LLVMValueRef type =
+        join_if_inside(e, entry, element, decayed_type(unit, entry, in[TYPE]));
     LLVMValueRef arguments[PARAMETERS] = {
         in[HANDLE],
         ferry_value(e, entry->base),
@@ -119,11 +142,11 @@ static bool push_elements(Emitter *e, const LLVMValueRef *in) {
                   done);
 
   ferry_start_block(unit, body);
-  ferry_bind(e, mlirBlockGetArgument(ferry_entry_block(e->op, 0), 0),
-             ferry_offset(unit, in[BEGIN], offset));
+  LLVMValueRef element = ferry_offset(unit, in[BEGIN], offset);
+  ferry_bind(e, mlirBlockGetArgument(ferry_entry_block(e->op, 0), 0), element);
   if (!ferry_shim_function_body(unit->shim, mlirOperationGetRegion(e->op, 0)))
     return false;
-  push_entries(e, in);
+  push_entries(e, in, element);
   blocks[1] = LLVMGetInsertBlock(builder);
   LLVMBuildBr(builder, test);
   LLVMAddIncoming(offset, (LLVMValueRef[]){ferry_i64(unit, 0), next}, blocks,

@@ -58,7 +58,7 @@ typedef struct {
   bool has_slot;     /* the slot is known to lie within it */
   bool has_siblings; /* it holds other pointers that may be attached */
   bool is_fortran;   /* it is a Fortran descriptor */
-  bool has_layout;   /* its strides and element length describe the data */
+
 } Holder;
 
 typedef struct Map Map;
@@ -82,6 +82,8 @@ struct Map {
   Value address; /* var_ptr */
   Value slot;    /* var_ptr_ptr. A map that has one is a pointer map */
   Value guard;   /* a pointer that is null when the variable is absent */
+  Value
+      layout; /* a Fortran descriptor with the true strides and element size */
   Holder holder;
   Type type;             /* of the mapped object: the pointee, given a slot */
   uint64_t element_size; /* of what the bounds count */

@@ -29,6 +29,14 @@ const Expr *ferry_readable(Plan *plan, const Map *map, const Expr *address) {
   return ferry_select(&plan->exprs, absent, zeros, address);
 }
 
+static const Expr *layout_of(Plan *plan, const Map *map) {
+  if (!map->layout.handle)
+    return NULL;
+  if (ferry_is_pointer_map(map))
+    return ferry_readable(plan, map, ferry_place(plan, map)->address);
+  return ferry_address(&plan->exprs, map->layout);
+}
+
 /* An allocated array without elements must count as present, and keep a pointer
  * that is not null, so it maps one byte. A Fortran array of that kind may point
  * into the middle of another, whose byte must not move: it maps a stand-in. */
@@ -67,9 +75,8 @@ static void place_section(Plan *plan, const Map *map) {
   Place *place = ferry_place(plan, map);
   bool with_runs =
       plan->construct->kind == CONSTRUCT_UPDATE && !ferry_is_attach_map(map);
-  const Expr *holder =
-      map->holder.has_layout ? ferry_readable(plan, map, place->address) : NULL;
-  Section section = ferry_measure_section(x, map, holder, with_runs);
+  Section section =
+      ferry_measure_section(x, map, layout_of(plan, map), with_runs);
   if (section.index && !ferry_equals(section.index, 0) &&
       !ferry_is_pointer_map(map) && !map->guard.handle)
     place->begin = ferry_expr(x, (Expr){.kind = EXPR_ELEMENT,
@@ -102,10 +109,9 @@ void ferry_place_map(Plan *plan, const Map *map) {
   place->size = ferry_constant(x, (int64_t)map->type.size);
   if (map->rank)
     place_section(plan, map);
-  else if (map->holder.has_layout && !map->mapper && !map->member_count)
-    place->size = ferry_measure_section(
-                      x, map, ferry_readable(plan, map, place->address), false)
-                      .size;
+  else if (map->layout.handle && !map->mapper && !map->member_count)
+    place->size =
+        ferry_measure_section(x, map, layout_of(plan, map), false).size;
 }
 
 Entry ferry_data_entry(Plan *plan, const Map *map, Rule rule) {

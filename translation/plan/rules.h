@@ -22,7 +22,7 @@ typedef struct {
   Step *steps;
 } Section;
 
-Section ferry_measure_section(Exprs *x, const Map *map, const Expr *holder,
+Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
                               bool with_runs);
 
 /* place.c */

@@ -15,20 +15,20 @@ typedef struct {
   bool ascends; /* the stride is known not to be negative */
 } Dimension;
 
-static const Expr *read_field(Exprs *x, const Expr *holder, int64_t offset) {
-  return ferry_unary(x, EXPR_READ, ferry_with(x, EXPR_OFFSET, holder, offset));
+static const Expr *read_field(Exprs *x, const Expr *layout, int64_t offset) {
+  return ferry_unary(x, EXPR_READ, ferry_with(x, EXPR_OFFSET, layout, offset));
 }
 
 /* The pitch, if something other than the extents gives it. Flang's bounds
  * assume a contiguous array, but its descriptors do not. A constant stride
  * shorter than an element is a placeholder. */
-static const Expr *stated_pitch(Exprs *x, const Map *map, const Expr *holder,
+static const Expr *stated_pitch(Exprs *x, const Map *map, const Expr *layout,
                                 size_t d) {
   const Bounds *bounds = &map->bounds[d];
   if (bounds->pitch)
     return ferry_constant(x, (int64_t)bounds->pitch);
-  if (map->holder.has_layout)
-    return read_field(x, holder, FIRST_STRIDE + (int64_t)d * DIMENSION_SIZE);
+  if (map->layout.handle)
+    return read_field(x, layout, FIRST_STRIDE + (int64_t)d * DIMENSION_SIZE);
   Value stride = bounds->stride;
   if (!bounds->stride_in_bytes || !stride.handle ||
       (stride.is_constant && stride.constant >= 0 &&
@@ -74,13 +74,13 @@ static const Expr *step_in_elements(Exprs *x, const Bounds *bounds) {
 /* Flang gives a character's length as one more dimension, after the array's
  * own. It shows where those have strides in bytes and this one has none. */
 static bool has_length_dimension(const Map *map) {
-  return map->rank > 1 && !map->is_array && !map->holder.has_layout &&
+  return map->rank > 1 && !map->is_array && !map->layout.handle &&
          map->bounds[map->rank - 2].stride_in_bytes &&
          !map->bounds[map->rank - 1].stride_in_bytes;
 }
 
 /* The dimensions in storage order, fastest first. */
-static Dimension *read_dimensions(Exprs *x, const Map *map, const Expr *holder,
+static Dimension *read_dimensions(Exprs *x, const Map *map, const Expr *layout,
                                   const Expr *element) {
   Dimension *dims = FERRY_NEW(x->arena, Dimension, map->rank);
   size_t shift = has_length_dimension(map) ? map->rank - 1 : 0;
@@ -89,7 +89,7 @@ static Dimension *read_dimensions(Exprs *x, const Map *map, const Expr *holder,
     size_t d = (i + shift) % map->rank;
     const Expr *step = step_in_elements(x, &map->bounds[d]);
     dims[i] = count_elements(x, &map->bounds[d], step);
-    const Expr *pitch = stated_pitch(x, map, holder, d);
+    const Expr *pitch = stated_pitch(x, map, layout, d);
     if (pitch)
       ascends = ferry_is_constant(pitch) && pitch->number >= 0;
     else if (i)
@@ -123,14 +123,14 @@ static void find_runs(Exprs *x, Section *section, const Dimension *dims,
   section->run_count = ferry_zero_if(x, joins, runs);
 }
 
-Section ferry_measure_section(Exprs *x, const Map *map, const Expr *holder,
+Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
                               bool with_runs) {
   const Expr *zero = ferry_constant(x, 0);
   /* Only the descriptor knows the length of a character or a class(). */
-  const Expr *element = map->holder.has_layout && !map->mapper
-                            ? read_field(x, holder, ELEMENT_LENGTH)
+  const Expr *element = map->layout.handle && !map->mapper
+                            ? read_field(x, layout, ELEMENT_LENGTH)
                             : ferry_constant(x, (int64_t)map->element_size);
-  const Dimension *dims = read_dimensions(x, map, holder, element);
+  const Dimension *dims = read_dimensions(x, map, layout, element);
 
   const Expr *first = zero, *below = zero, *size = element;
   const Expr *empty = zero, *no_elements = zero;

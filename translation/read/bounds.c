@@ -65,6 +65,24 @@ static bool match_type(Reading *r, Map *map, Bounds *bounds) {
   return true;
 }
 
+/* To update a dummy array, flang maps its data alone. The descriptor is then
+ * found by where the first stride was loaded from. */
+static void find_layout(Reading *r, Map *map) {
+  Value stride = map->bounds[0].stride;
+  if (!r->reader->from_flang || map->is_array || map->slot.handle ||
+      !stride.handle || !map->bounds[0].stride_in_bytes)
+    return;
+  MlirOperation load = ferry_defining_op(ferry_as_value(stride.handle));
+  MlirOperation field =
+      ferry_op_is(load, "llvm.load")
+          ? ferry_defining_op(mlirOperationGetOperand(load, 0))
+          : (MlirOperation){0};
+  if (ferry_op_is(field, "llvm.getelementptr") &&
+      ferry_shape(r->reader, ferry_type_attribute(field, "elem_type"))
+              ->descriptor_rank == (int)map->rank)
+    map->layout.handle = mlirOperationGetOperand(field, 0).ptr;
+}
+
 /* A value captured by copy travels whole, so its size must be a constant. */
 static bool fold_into_type(Map *map) {
   for (size_t d = 0; d < map->rank && !map->is_array; ++d) {
@@ -98,5 +116,10 @@ bool ferry_read_bounds(Reading *r, Map *map, Operands operands) {
   for (size_t d = 0; d < map->rank; ++d)
     if (!read_one(map, ferry_operand(operands, d), &bounds[d]))
       return false;
-  return match_type(r, map, bounds) && (!map->by_copy || fold_into_type(map));
+  if (!match_type(r, map, bounds))
+    return false;
+  if (map->by_copy)
+    return fold_into_type(map);
+  find_layout(r, map);
+  return true;
 }

@@ -61,9 +61,9 @@ void ferry_set_holder(Reading *r, Map *map, MlirType type) {
   holder->is_fortran =
       shape->descriptor_rank >= 0 && (holder->offset == 0 || !holder->has_slot);
   holder->has_siblings = shape->pointers > 1 && !holder->is_fortran;
-  holder->has_layout = r->reader->from_flang && holder->is_fortran &&
-                       holder->offset == 0 && !map->is_array &&
-                       (size_t)shape->descriptor_rank == map->rank;
+  if (r->reader->from_flang && holder->is_fortran && holder->offset == 0 &&
+      !map->is_array && (size_t)shape->descriptor_rank == map->rank)
+    map->layout = map->address;
 }
 
 /* LLVM 22's spelling does not give the type at var_ptr, but the slot's address

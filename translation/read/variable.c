@@ -52,6 +52,25 @@ static MlirStringRef name_of(MlirOperation op, MlirAttribute attributes) {
   return op.ptr ? ferry_string_attribute(op, "bindc_name") : (MlirStringRef){0};
 }
 
+static void identify_global(Reading *r, Map *map, MlirOperation address,
+                            bool is_at_start) {
+  MlirOperation global =
+      ferry_find_symbol(r->reader, ferry_attribute(address, "global_name"));
+  if (!ferry_op_is(global, "llvm.mlir.global"))
+    return;
+  GlobalKind kind = ferry_read_global_kind(r->reader, global);
+  /* A declare-target variable is not firstprivate by default. Flang misses that
+   * for the members of a common block. */
+  if (kind != GLOBAL_NONE && map->by_copy && (map->flags & MAP_IMPLICIT)) {
+    map->by_copy = false;
+    map->flags |= kind == GLOBAL_LINK ? MAP_MOTION : 0;
+  }
+  if (is_at_start && !map->by_copy) {
+    map->global = global.ptr;
+    map->global_kind = kind;
+  }
+}
+
 void ferry_identify_variable(Reading *r, Map *map) {
   Trace trace =
       ferry_trace_address(r->reader, ferry_as_value(map->address.handle));
@@ -66,15 +85,9 @@ void ferry_identify_variable(Reading *r, Map *map) {
   }
 
   bool is_global = ferry_op_is(op, "llvm.mlir.addressof");
-  if (is_global && trace.base == trace.object && trace.offset == 0 &&
-      !map->by_copy) {
-    MlirOperation global =
-        ferry_find_symbol(r->reader, ferry_attribute(op, "global_name"));
-    if (ferry_op_is(global, "llvm.mlir.global")) {
-      map->global = global.ptr;
-      map->global_kind = ferry_read_global_kind(r->reader, global);
-    }
-  }
+  if (is_global)
+    identify_global(r, map, op,
+                    trace.base == trace.object && trace.offset == 0);
 
   /* Flang marks only the parameter, and reaches it through records, branches
    * and region arguments. Any address of such an origin may be null. */
