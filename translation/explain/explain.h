@@ -1,0 +1,19 @@
+/* The report of what each offload construct maps, and why. */
+#ifndef FERRY_EXPLAIN_EXPLAIN_H
+#define FERRY_EXPLAIN_EXPLAIN_H
+
+#include "mlir-c/IR.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Writes the report to standard error, in one piece, and leaves the module as
+ * it is. If a construct cannot be read, it reports that error instead. */
+bool ferry_explain(MlirOperation module, bool json);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
