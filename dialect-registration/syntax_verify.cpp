@@ -27,11 +27,11 @@ static LogicalResult verifyUpdate(Operation *op, ferry::Verifier stock) {
 /// The stock printer indexes these lists by operand, but nothing checks them.
 static bool hasListPerOperand(omp::TargetOp op) {
   size_t reduced = op.getInReductionVars().size();
+  DenseBoolArrayAttr byRef = op.getInReductionByrefAttr();
   auto count = [](ArrayAttr symbols) { return symbols ? symbols.size() : 0; };
   return count(op.getPrivateSymsAttr()) == op.getPrivateVars().size() &&
          count(op.getInReductionSymsAttr()) == reduced &&
-         (!op.getInReductionByref() ||
-          op.getInReductionByref()->size() == reduced);
+         (!byRef || byRef.asArrayRef().size() == reduced);
 }
 
 /// The stock verifier reads the types without asking whether they are there.

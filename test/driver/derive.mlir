@@ -25,8 +25,11 @@ llvm.func internal @through_table(%x: i32) -> i32 {
   llvm.return %result : i32
 }
 
-// CHECK: llvm.func internal @through_call({{.*}}device_type = (any){{.*}} {
-llvm.func internal @through_call(%x: i32) -> i32 {
+// CHECK: llvm.comdat @groups
+llvm.comdat @groups { llvm.comdat_selector @through_call any }
+
+// CHECK: llvm.func linkonce_odr @through_call({{.*}}device_type = (any){{.*}} {
+llvm.func linkonce_odr @through_call(%x: i32) -> i32 comdat(@groups::@through_call) {
   %address = llvm.mlir.addressof @shared : !llvm.ptr
   %shared = llvm.load %address : !llvm.ptr -> i32
   %sum = llvm.add %x, %shared : i32

@@ -7,6 +7,7 @@
  * remain valid MLIR, so it needs a declaration. */
 
 #include "translation/derive/steps.h"
+#include "translation/read/read.h"
 #include "translation/support/table.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ typedef struct {
 
 typedef struct {
   Arena arena;
-  MlirSymbolTable names;
+  Reader reader;
   Table by_op;
   FERRY_LIST(Symbol *) all, pending;
   bool ok;
@@ -36,12 +37,11 @@ typedef struct {
   Need need;
 } Walk;
 
-static Mark read_mark(Arena *arena, MlirOperation op) {
-  MlirAttribute mark = ferry_attribute(op, "omp.declare_target");
-  if (!mark.ptr)
+static Mark read_mark(Reader *reader, MlirOperation op) {
+  if (!ferry_has_attribute(op, "omp.declare_target"))
     return UNMARKED;
-  return strstr(ferry_attribute_text(arena, mark), "(host)") ? HOST_ONLY
-                                                             : DECLARE_TARGET;
+  return ferry_read_declare_target(reader, op) & DECLARED_HOST ? HOST_ONLY
+                                                               : DECLARE_TARGET;
 }
 
 /* The type of a function or variable; null for any other symbol. */
@@ -92,8 +92,7 @@ static void follow(Walk walk, MlirOperation user, MlirAttribute attribute) {
   if (!mlirAttributeIsASymbolRef(attribute))
     return;
   Reach *reach = walk.reach;
-  MlirOperation op = mlirSymbolTableLookup(
-      reach->names, mlirSymbolRefAttrGetRootReference(attribute));
+  MlirOperation op = ferry_find_symbol(&reach->reader, attribute);
   Symbol *symbol = op.ptr ? ferry_table_get(&reach->by_op, op.ptr) : NULL;
   if (!symbol || symbol->refused)
     return;
@@ -148,7 +147,7 @@ static void find_needs(Reach *reach, MlirOperation module) {
   for (MlirOperation op = ferry_first_in_module(module); op.ptr;
        op = mlirOperationGetNextInBlock(op)) {
     Symbol *symbol = FERRY_NEW(&reach->arena, Symbol, 1);
-    *symbol = (Symbol){.op = op, .mark = read_mark(&reach->arena, op)};
+    *symbol = (Symbol){.op = op, .mark = read_mark(&reach->reader, op)};
     ferry_table_set(&reach->arena, &reach->by_op, op.ptr, symbol);
     *FERRY_PUSH(&reach->arena, reach->all) = symbol;
   }
@@ -219,9 +218,10 @@ static void mark_function(const Symbol *symbol) {
 }
 
 bool ferry_keep_device_code(MlirOperation module) {
-  Reach reach = {.names = mlirSymbolTableCreate(module), .ok = true};
+  Reach reach = {.ok = true};
+  ferry_open_reader(&reach.reader, module, NULL);
   find_needs(&reach, module);
-  mlirSymbolTableDestroy(reach.names);
+  ferry_close_reader(&reach.reader);
   for (size_t i = 0; reach.ok && i < reach.all.count; i++) {
     const Symbol *symbol = reach.all.items[i];
     if (symbol->need != UNUSED && keeps_definition(symbol)) {
