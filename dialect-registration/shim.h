@@ -56,6 +56,9 @@ LLVMTypeRef ferry_shim_type(FerryShim *shim, MlirType type);
 LLVMBasicBlockRef ferry_shim_block(FerryShim *shim, MlirBlock block);
 LLVMValueRef ferry_shim_global(FerryShim *shim, MlirOperation global);
 
+/* From now on, spares upstream its search of all globals for each source
+ * location. It may then make a string that the module already has. */
+void ferry_shim_hide_globals(FerryShim *shim);
 /* Has upstream translate the op in progress. */
 bool ferry_shim_forward(FerryShim *shim, MlirOperation op);
 /* Translates a region at the builder, whose entry arguments the caller has

@@ -20,6 +20,7 @@ struct FerryShim {
   llvm::IRBuilder<> own;
   // MLIR's builder for the op in progress.
   llvm::IRBuilderBase *guest = nullptr;
+  bool hidesGlobals = false;
 };
 
 namespace ferry {

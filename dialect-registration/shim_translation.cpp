@@ -9,6 +9,33 @@
 
 using namespace mlir;
 
+namespace {
+
+// OpenMPIRBuilder searches all globals for each new source location, which is
+// quadratic under -g. It only looks for a constant to share, so while it works
+// the globals are taken off the module's list, in one step and keeping their
+// names and parent.
+class HiddenGlobals {
+public:
+  explicit HiddenGlobals(FerryShim &shim)
+      : module(*shim.translation.getLLVMModule()) {
+    if (shim.hidesGlobals)
+      hidden.splice(hidden.end(), hidden, module.global_begin(),
+                    module.global_end());
+  }
+  ~HiddenGlobals() {
+    hidden.splice(module.global_begin(), hidden, hidden.begin(), hidden.end());
+  }
+
+private:
+  llvm::Module &module;
+  llvm::simple_ilist<llvm::GlobalVariable> hidden;
+};
+
+} // namespace
+
+void ferry_shim_hide_globals(FerryShim *shim) { shim->hidesGlobals = true; }
+
 LLVMModuleRef ferry_shim_module(FerryShim *shim) {
   return llvm::wrap(shim->translation.getLLVMModule());
 }
@@ -38,6 +65,7 @@ LLVMValueRef ferry_shim_global(FerryShim *shim, MlirOperation global) {
 }
 
 bool ferry_shim_forward(FerryShim *shim, MlirOperation op) {
+  HiddenGlobals hidden(*shim);
   ferry::carryOver(shim->own, *shim->guest);
   LogicalResult result = shim->upstream.convertOperation(
       unwrap(op), *shim->guest, shim->translation);
@@ -145,6 +173,7 @@ void ferry_shim_hoist_allocas(FerryShim *shim, LLVMValueRef function) {
 }
 
 void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel) {
+  HiddenGlobals hidden(*shim);
   llvm::OpenMPIRBuilder::TargetKernelDefaultAttrs attributes;
   attributes.ExecFlags = llvm::omp::OMPTgtExecModeFlags(kernel.mode);
   attributes.MinTeams = kernel.min_teams;

@@ -56,6 +56,8 @@ Translation *ferry_translation_create(FerryShim *shim, MlirOperation module) {
   t->is_engaged = reader->is_device && !reader->is_gpu;
   if (!t->is_engaged)
     mlirOperationWalk(module, find_reason, t, MlirWalkPreOrder);
+  if (t->is_engaged)
+    ferry_shim_hide_globals(shim);
   if (t->is_engaged && reader->is_device)
     mark_last_function(t, module);
   return t;

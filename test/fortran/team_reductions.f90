@@ -45,4 +45,4 @@ contains
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! Flang has no reduction of an allocatable for GPUs.
