@@ -151,7 +151,7 @@ static const Formula *evaluate(Evaluation *e, const Expr *expr) {
  */
 static void evaluate_section(Evaluation *e, const Map *map,
                              const Place *place) {
-  if (!map->rank && !map->holder.has_layout)
+  if (!map->rank && !map->layout.handle)
     return;
   Terms terms = ferry_name_bounds(e->explainer, e->arena, map);
   e->terms = &terms;
