@@ -55,7 +55,7 @@ MlirOperation ferry_mention(const Usage *usage, size_t index);
  * memory is the reader's. */
 typedef struct {
   Reader *reader;
-  Table summaries, bodies, verbs;
+  Table summaries, moments, verbs;
   int depth;
 } Analysis;
 
