@@ -38,5 +38,7 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
     ferry_plan_use_device(plan);
   if (construct->kind == CONSTRUCT_MAPPER)
     ferry_adapt_to_mapper(plan);
+  if (construct->compact && !plan->out_of_reach)
+    ferry_compact(plan);
   return !plan->out_of_reach;
 }

@@ -114,6 +114,10 @@ typedef struct {
 /* False if the construct is past a limit: see Plan.out_of_reach. */
 bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct);
 
+/* Drops the entries that do nothing, and merges those that touch. Planning does
+ * so itself if the construct asks for it. */
+void ferry_compact(Plan *plan);
+
 static inline Place *ferry_place(const Plan *plan, const Map *map) {
   return &plan->places[map->index];
 }

@@ -3,21 +3,30 @@
  * and edit such modules, so each decision is checked for its shape. */
 #include "translation/read/parts.h"
 
-static bool pass_privately(const Construct *construct, Map *map) {
+bool ferry_can_pass_privately(const Construct *construct, const Map *map) {
   if (construct->kind != CONSTRUCT_TARGET || map->parent || map->slot.handle ||
       map->is_partial || map->rank || map->mapper || map->guard.handle ||
-      map->global_kind != GLOBAL_NONE || map->member_count != 1 ||
-      map->top_count != 1 || !map->members[0]->slot.handle ||
-      map->members[0]->offset != 0 || map->type.size < construct->pointer_size)
+      map->on_device || map->global_kind != GLOBAL_NONE ||
+      map->top_count != 1 || map->type.size < construct->pointer_size)
     return false;
-  map->private_descriptor = true;
+  /* Its members are its pointee, and maps that attach that. */
+  for (size_t i = 0; i < map->member_count; ++i) {
+    const Map *member = map->members[i];
+    if (!member->slot.handle || member->offset != 0 || member->is_remote ||
+        (member != map->top_members[0] && !(member->flags & MAP_ATTACH)))
+      return false;
+  }
   return true;
 }
 
+static bool pass_privately(const Construct *construct, Map *map) {
+  map->private_descriptor = ferry_can_pass_privately(construct, map);
+  return map->private_descriptor;
+}
+
 static bool skip_copy_back(const Construct *construct, Map *map) {
-  (void)construct;
   map->flags &= ~MAP_FROM;
-  return true;
+  return construct->kind == CONSTRUCT_TARGET;
 }
 
 static bool apply(const Construct *construct, const char *name,
@@ -37,10 +46,17 @@ static bool apply(const Construct *construct, const char *name,
                              name);
 }
 
+bool ferry_has_decisions(MlirOperation op) {
+  return mlirOperationGetNumDiscardableAttributes(op) &&
+         (ferry_has_attribute(op, PRIVATE_DESCRIPTORS_ATTRIBUTE) ||
+          ferry_has_attribute(op, NO_COPY_BACK_ATTRIBUTE) ||
+          ferry_has_attribute(op, COMPACT_ATTRIBUTE));
+}
+
 bool ferry_read_decisions(Reading *r, MlirOperation op) {
-  if (!mlirOperationGetNumDiscardableAttributes(op))
+  if (r->reader->ignores_decisions || !ferry_has_decisions(op))
     return true;
-  r->construct->compact = ferry_has_attribute(op, "ferry.compact");
-  return apply(r->construct, "ferry.private_descriptors", pass_privately) &&
-         apply(r->construct, "ferry.no_copy_back", skip_copy_back);
+  r->construct->compact = ferry_has_attribute(op, COMPACT_ATTRIBUTE);
+  return apply(r->construct, PRIVATE_DESCRIPTORS_ATTRIBUTE, pass_privately) &&
+         apply(r->construct, NO_COPY_BACK_ATTRIBUTE, skip_copy_back);
 }

@@ -27,6 +27,7 @@ typedef struct {
   bool is_gpu;      /* a device module that is not for the CPU device */
   bool has_devices; /* a host module with offload targets */
   bool from_flang;
+  bool ignores_decisions; /* plans as if ferry-optimize had not run */
   uint64_t requirements;
   uint64_t pointer_size;
 
@@ -52,6 +53,14 @@ bool ferry_construct_kind(MlirOperation op, ConstructKind *kind);
 /* Reads and plans one such op. Everything made lives in `arena`. */
 bool ferry_read_plan(Reader *reader, Arena *arena, MlirOperation op,
                      Plan *plan);
+
+/* Where ferry-optimize records its decisions on a construct. */
+#define PRIVATE_DESCRIPTORS_ATTRIBUTE "ferry.private_descriptors"
+#define NO_COPY_BACK_ATTRIBUTE "ferry.no_copy_back"
+#define COMPACT_ATTRIBUTE "ferry.compact"
+bool ferry_has_decisions(MlirOperation op);
+/* Whether a map has the shape for it: one object that begins with a pointer. */
+bool ferry_can_pass_privately(const Construct *construct, const Map *map);
 
 /* Checks that only constructs and maps use a map or its bounds. */
 bool ferry_check_description(MlirOperation op);
