@@ -3,6 +3,7 @@
 
 #include "plugin/include/ferry.h"
 #include "plugin/registration.h"
+#include "plugin/requests.h"
 #include "plugin/translate_to_file.h"
 #include "translation/derive/derive.h"
 
@@ -55,6 +56,27 @@ struct TranslatePass : ModulePass<TranslatePass> {
   }
 };
 
+struct OptimizePass : ModulePass<OptimizePass> {
+  static constexpr const char *name = "ferry-optimize";
+  static constexpr const char *summary =
+      "Remove transfers that a program cannot observe";
+  Option<bool> remarks{*this, "remarks",
+                       desc("Report each change, and each one passed up")};
+  bool apply(MlirOperation module) {
+    return ferry_optimize_pass(module, remarks);
+  }
+};
+
+struct ExplainPass : ModulePass<ExplainPass> {
+  static constexpr const char *name = "ferry-explain";
+  static constexpr const char *summary = "Print each construct's map entries";
+  Option<std::string> format{*this, "format", desc("text or json"),
+                             llvm::cl::init("text")};
+  bool apply(MlirOperation module) {
+    return ferry_explain_pass(module, format.c_str());
+  }
+};
+
 struct PrepareHostPass : ModulePass<PrepareHostPass> {
   static constexpr const char *name = "ferry-prepare-host";
   static constexpr const char *summary =
@@ -90,6 +112,8 @@ template <typename P> static void registerOnce() {
 
 void ferry_register_passes() {
   registerOnce<ferry::TranslatePass>();
+  registerOnce<ferry::OptimizePass>();
+  registerOnce<ferry::ExplainPass>();
   registerOnce<ferry::PrepareHostPass>();
   registerOnce<ferry::DeriveDevicePass>();
 }

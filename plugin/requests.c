@@ -3,6 +3,8 @@
 
 #include "plugin/requests.h"
 
+#include "translation/explain/explain.h"
+#include "translation/optimize/optimize.h"
 #include "translation/support/ir.h"
 
 #include <string.h>
@@ -26,16 +28,35 @@ bool ferry_read_requests(MlirOperation module, Options *options) {
 }
 
 bool ferry_serve_requests(MlirOperation module, const Options *options) {
-  if (options->check || options->optimize || options->explain)
+  if (options->check)
     return ferry_error(mlirOperationGetLocation(module),
-                       "this Ferry cannot check, optimize or explain");
-  return true;
+                       "this Ferry cannot check");
+  if (options->optimize && !ferry_optimize(module, options->remarks))
+    return false;
+  return !options->explain || ferry_explain(module, options->explain_as_json);
 }
 
 bool ferry_prepare(MlirOperation module) {
   Options options;
   return ferry_read_requests(module, &options) &&
          ferry_serve_requests(module, &options);
+}
+
+bool ferry_optimize_pass(MlirOperation module, bool remarks) {
+  Options options;
+  return ferry_read_requests(module, &options) &&
+         ferry_optimize(module, remarks || options.remarks);
+}
+
+bool ferry_explain_pass(MlirOperation module, const char *format) {
+  bool json = strcmp(format, "json") == 0;
+  if (!json && strcmp(format, "text") != 0)
+    return ferry_error(mlirOperationGetLocation(module),
+                       "ferry-explain has no format '%s'; use text or json",
+                       format);
+  Options options;
+  return ferry_read_requests(module, &options) &&
+         ferry_explain(module, json || options.explain_as_json);
 }
 
 static void run_last_pass(MlirOperation op, MlirExternalPass pass,

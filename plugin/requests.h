@@ -22,6 +22,11 @@ bool ferry_serve_requests(MlirOperation module, const Options *options);
 /* Both of those: what happens to a module just before it is translated. */
 bool ferry_prepare(MlirOperation module);
 
+/* The steps as passes. One stands in for the launcher's request of that step,
+ * so it honours the launcher's options as well as its own. */
+bool ferry_optimize_pass(MlirOperation module, bool remarks);
+bool ferry_explain_pass(MlirOperation module, const char *format);
+
 /* Ends mlir-opt's pipeline with the requests, unless it translates anyway. */
 void ferry_complete_pipeline(MlirPassManager pipeline, const char *printed);
 
