@@ -1,0 +1,43 @@
+/* Surveys the module once, then runs each check on each construct. */
+#include "translation/check/check.h"
+
+#include "translation/check/checker.h"
+
+/* A device module lacks the host's code. Under unified shared memory, and on
+ * the host that an `if` may choose, a map moves nothing. */
+static bool moves_data(const Host *host, const Site *site) {
+  const Construct *construct = site->construct;
+  return !host->reader->is_device && !construct->unified_memory &&
+         ferry_is_unconditional(construct);
+}
+
+static void check_site(Checker *checker, const Site *site) {
+  ConstructKind kind = site->construct->kind;
+  ferry_check_bounds(checker, site);
+  if (kind != CONSTRUCT_UPDATE) {
+    ferry_check_contiguity(checker, site);
+    ferry_check_overlap(checker, site);
+  }
+  if (!moves_data(&checker->host, site))
+    return;
+  if (kind == CONSTRUCT_TARGET) {
+    ferry_check_attachment(checker, site);
+    ferry_check_first_reads(checker, site);
+    ferry_check_lost_writes(checker, site);
+  }
+  if (kind == CONSTRUCT_TARGET || kind == CONSTRUCT_DATA)
+    ferry_check_repeated_copies(checker, site);
+}
+
+bool ferry_check(MlirOperation module, bool as_errors, const char *silenced) {
+  Checker checker = {.as_errors = as_errors};
+  if (!ferry_silence(&checker, module, silenced))
+    return false;
+  Reader reader;
+  ferry_open_reader(&reader, module, NULL);
+  bool is_valid = ferry_survey_host(&checker.host, &reader);
+  for (size_t i = 0; is_valid && i < checker.host.sites.count; ++i)
+    check_site(&checker, checker.host.sites.items[i]);
+  ferry_close_reader(&reader);
+  return is_valid && !checker.failed;
+}
