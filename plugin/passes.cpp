@@ -56,6 +56,17 @@ struct TranslatePass : ModulePass<TranslatePass> {
   }
 };
 
+struct CheckPass : ModulePass<CheckPass> {
+  static constexpr const char *name = "ferry-check";
+  static constexpr const char *summary = "Warn of maps that are provably wrong";
+  Option<bool> error{*this, "error", desc("Make the warnings errors")};
+  Option<std::string> silence{*this, "silence",
+                              desc("Names of warnings, between commas")};
+  bool apply(MlirOperation module) {
+    return ferry_check_pass(module, error, silence.c_str());
+  }
+};
+
 struct OptimizePass : ModulePass<OptimizePass> {
   static constexpr const char *name = "ferry-optimize";
   static constexpr const char *summary =
@@ -112,6 +123,7 @@ template <typename P> static void registerOnce() {
 
 void ferry_register_passes() {
   registerOnce<ferry::TranslatePass>();
+  registerOnce<ferry::CheckPass>();
   registerOnce<ferry::OptimizePass>();
   registerOnce<ferry::ExplainPass>();
   registerOnce<ferry::PrepareHostPass>();

@@ -3,6 +3,7 @@
 
 #include "plugin/requests.h"
 
+#include "translation/check/check.h"
 #include "translation/explain/explain.h"
 #include "translation/optimize/optimize.h"
 #include "translation/support/ir.h"
@@ -28,9 +29,9 @@ bool ferry_read_requests(MlirOperation module, Options *options) {
 }
 
 bool ferry_serve_requests(MlirOperation module, const Options *options) {
-  if (options->check)
-    return ferry_error(mlirOperationGetLocation(module),
-                       "this Ferry cannot check");
+  if (options->check &&
+      !ferry_check(module, options->check_as_errors, options->silenced))
+    return false;
   if (options->optimize && !ferry_optimize(module, options->remarks))
     return false;
   return !options->explain || ferry_explain(module, options->explain_as_json);
@@ -40,6 +41,19 @@ bool ferry_prepare(MlirOperation module) {
   Options options;
   return ferry_read_requests(module, &options) &&
          ferry_serve_requests(module, &options);
+}
+
+bool ferry_check_pass(MlirOperation module, bool as_errors,
+                      const char *silenced) {
+  Options options;
+  if (!ferry_read_requests(module, &options))
+    return false;
+  Arena arena = {0};
+  bool ok =
+      ferry_check(module, as_errors || options.check_as_errors,
+                  ferry_format(&arena, "%s,%s", silenced, options.silenced));
+  ferry_free_arena(&arena);
+  return ok;
 }
 
 bool ferry_optimize_pass(MlirOperation module, bool remarks) {

@@ -24,6 +24,8 @@ bool ferry_prepare(MlirOperation module);
 
 /* The steps as passes. One stands in for the launcher's request of that step,
  * so it honours the launcher's options as well as its own. */
+bool ferry_check_pass(MlirOperation module, bool as_errors,
+                      const char *silenced);
 bool ferry_optimize_pass(MlirOperation module, bool remarks);
 bool ferry_explain_pass(MlirOperation module, const char *format);
 
