@@ -5,7 +5,7 @@
 
 #include "mlir-c/Diagnostics.h"
 #include "mlir-c/IR.h"
-#include "llvm-c/Types.h"
+#include "llvm-c/Target.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,6 +26,13 @@ bool ferry_shim_is_outlined(MlirOperation op);
 /* The data layout of a triple, or of this machine for an empty one. The caller
  * frees it with LLVMDisposeMessage. */
 char *ferry_shim_data_layout(MlirStringRef triple);
+/* Null for an invalid layout, on which LLVMCreateTargetData would exit. */
+LLVMTargetDataRef ferry_shim_parse_layout(const char *text);
+/* A type's size and alignment in bits, by the module's dlti.dl_spec. */
+typedef struct {
+  uint64_t size, alignment;
+} FerryMeasure;
+FerryMeasure ferry_shim_measure(MlirOperation module, MlirType type);
 uint64_t ferry_shim_hash(const char *bytes, size_t length);
 /* A hash of a region's ops, types and attributes, the same in every run. */
 uint64_t ferry_shim_hash_region(MlirRegion region);

@@ -80,6 +80,17 @@ char *ferry_shim_data_layout(MlirStringRef triple) {
   return LLVMCreateMessage(known ? target.computeDataLayout().c_str() : "");
 }
 
+LLVMTargetDataRef ferry_shim_parse_layout(const char *text) {
+  auto layout = llvm::expectedToOptional(llvm::DataLayout::parse(text));
+  return layout ? llvm::wrap(new llvm::DataLayout(*layout)) : nullptr;
+}
+
+FerryMeasure ferry_shim_measure(MlirOperation module, MlirType type) {
+  DataLayout layout = DataLayout::closest(unwrap(module));
+  return {layout.getTypeSizeInBits(unwrap(type)).getFixedValue(),
+          8 * layout.getTypeABIAlignment(unwrap(type))};
+}
+
 uint64_t ferry_shim_hash(const char *bytes, size_t length) {
   return llvm::xxh3_64bits(StringRef(bytes, length));
 }

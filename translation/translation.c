@@ -73,6 +73,18 @@ void ferry_translation_destroy(Translation *t) {
   free(t);
 }
 
+/* To any user but a construct, a map is its variable's address. */
+static bool bind_to_address(Unit *unit, MlirOperation op) {
+  MlirValue address = mlirOperationGetOperand(op, 0);
+  MlirValue result = mlirOperationGetResult(op, 0);
+  if (mlirValueGetType(address).ptr != mlirValueGetType(result).ptr)
+    return ferry_error(
+        mlirOperationGetLocation(op),
+        "the result of omp.map.info must have the type of its var_ptr");
+  ferry_shim_bind(unit->shim, result, ferry_shim_value(unit->shim, address));
+  return true;
+}
+
 /* Whether libomp runs this op as part of a target region. */
 static bool is_in_cpu_region(Unit *unit, MlirOperation op) {
   MlirOperation function = ferry_ancestor(op, "llvm.func");
@@ -86,10 +98,12 @@ bool ferry_translation_convert(Translation *t, MlirOperation op) {
   if (!t->is_engaged)
     return ferry_shim_forward(unit->shim, op);
   /* These only describe; the constructs that use them read them. */
-  if (ferry_op_is(op, "omp.map.info") || ferry_op_is(op, "omp.map.bounds") ||
+  if (ferry_op_is(op, "omp.map.info"))
+    return bind_to_address(unit, op);
+  if (ferry_op_is(op, "omp.map.bounds") ||
       ferry_op_is(op, "omp.declare_mapper") ||
       ferry_op_is(op, "omp.declare_mapper.info"))
-    return ferry_check_description(op);
+    return true;
   if (unit->reader.is_device && ferry_is_host_code(unit, op))
     return ferry_skip_host_code(unit, op);
 

@@ -219,7 +219,7 @@ static void mark_function(const Symbol *symbol) {
 
 bool ferry_keep_device_code(MlirOperation module) {
   Reach reach = {.ok = true};
-  ferry_open_reader(&reach.reader, module, NULL);
+  ferry_open_reader(&reach.reader, module);
   find_needs(&reach, module);
   ferry_close_reader(&reach.reader);
   for (size_t i = 0; reach.ok && i < reach.all.count; i++) {

@@ -89,8 +89,10 @@ void ferry_call_with_arrays(Emitter *e, RuntimeFunction function,
 
 /* task.c */
 /* Runs the action in a task if the construct needs one: deferred, or at once
- * after its dependences. `on_device` says that the action offloads. */
-void ferry_emit_in_task(Emitter *e, bool on_device, Action action, void *data);
+ * after its dependences. With `for_helpers`, the runtime's helper threads may
+ * run it. */
+void ferry_emit_in_task(Emitter *e, bool for_helpers, Action action,
+                        void *data);
 LLVMValueRef ferry_thread_id(Emitter *e);
 
 /* runs.c */

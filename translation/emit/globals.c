@@ -25,6 +25,9 @@ LLVMValueRef ferry_reference_pointer(Unit *unit, MlirOperation op) {
                                LLVMWeakAnyLinkage);
   LLVMSetAlignment(reference, (unsigned)unit->reader.pointer_size);
   ferry_table_set(&unit->arena, &unit->references, op.ptr, reference);
+  /* For a variable that only may be link, the file that knows has the entry. */
+  if (!ferry_needs_reference(unit, op))
+    return reference;
   ferry_register_global(unit, name, reference, unit->reader.pointer_size,
                         ferry_read_global_kind(&unit->reader, op) ==
                             GLOBAL_LINK);

@@ -1,7 +1,9 @@
 /* A deferred target sees its firstprivate variables as they were when the
  * construct was met, though they may change or go out of scope before it runs.
  * Those too large to travel in an argument are saved on the heap, and the
- * target's maps are pointed at what was saved. */
+ * target's maps are pointed at what was saved. So are the descriptors that
+ * flang puts on the stack for dummy arrays, since the routine may return first.
+ */
 #include "translation/emit/emitter.h"
 
 typedef struct {
@@ -19,20 +21,25 @@ static bool is_deep(const Private *private) {
   return private->mold && !private->mold->by_copy;
 }
 
+/* Whether the map, with its members, can be pointed at a copy. */
+static bool is_movable(const Map *map) {
+  if (map->parent || map->rank || map->slot.handle || map->mapper ||
+      map->guard.handle || map->global_kind != GLOBAL_NONE ||
+      (map->flags & MAP_FROM))
+    return false;
+  for (size_t m = 0; m < map->member_count; ++m)
+    if (map->members[m]->address_offset == UNKNOWN_OFFSET ||
+        map->members[m]->offset == UNKNOWN_OFFSET)
+      return false;
+  return true;
+}
+
 bool ferry_can_defer(const Construct *construct) {
   for (size_t i = 0; i < construct->private_count; ++i) {
     const Private *private = &construct->privates[i];
-    const Map *mold = private->mold;
-    if (!is_deep(private))
-      continue;
-    if (mold->parent || mold->rank || mold->slot.handle || mold->mapper ||
-        mold->guard.handle || mold->global_kind != GLOBAL_NONE ||
-        (mold->flags & MAP_FROM) || mold->type.size != private->type.size)
+    if (is_deep(private) && (!is_movable(private->mold) ||
+                             private->mold->type.size != private->type.size))
       return false;
-    for (size_t m = 0; m < mold->member_count; ++m)
-      if (mold->members[m]->address_offset == UNKNOWN_OFFSET ||
-          mold->members[m]->offset == UNKNOWN_OFFSET)
-        return false;
   }
   return true;
 }
@@ -41,6 +48,16 @@ static void redirect(Emitter *e, const Expr *address, LLVMValueRef to,
                      int64_t offset) {
   e->values[address->index] =
       ferry_offset(e->unit, to, ferry_i64(e->unit, offset));
+}
+
+static void move(Emitter *e, const Map *map, LLVMValueRef copy) {
+  redirect(e, ferry_place(&e->plan, map)->address, copy, 0);
+  for (size_t m = 0; m < map->member_count; ++m) {
+    const Map *member = map->members[m];
+    const Place *place = ferry_place(&e->plan, member);
+    redirect(e, place->address, copy, member->address_offset);
+    redirect(e, place->slot, copy, member->offset);
+  }
 }
 
 static Snapshot *allocate(Emitter *e, Snapshots *all, const Map *map) {
@@ -67,7 +84,7 @@ static void save_bytes(Emitter *e, Snapshots *all, const Map *map) {
   }
   LLVMValueRef copy = allocate(e, all, map)->storage;
   ferry_copy_bytes(e, copy, original_of(e, map), size);
-  redirect(e, ferry_place(&e->plan, map)->address, copy, 0);
+  move(e, map, copy);
 }
 
 static bool save_deeply(Emitter *e, Snapshots *all, const Private *private) {
@@ -83,14 +100,18 @@ static bool save_deeply(Emitter *e, Snapshots *all, const Private *private) {
     LLVMBuildStore(e->unit->builder, copy, snapshot->storage);
     copy = snapshot->storage;
   }
-  redirect(e, ferry_place(&e->plan, mold)->address, copy, 0);
-  for (size_t m = 0; m < mold->member_count; ++m) {
-    const Map *member = mold->members[m];
-    const Place *place = ferry_place(&e->plan, member);
-    redirect(e, place->address, copy, member->address_offset);
-    redirect(e, place->slot, copy, member->offset);
-  }
+  move(e, mold, copy);
   return true;
+}
+
+static bool needs_bytes_saved(const Emitter *e, const Param *param) {
+  const Map *map = param->map;
+  if (param->kind != PARAM_ADDRESS)
+    return param->kind == PARAM_PRIVATE && !map->member_count;
+  bool is_saved = e->values[ferry_place(&e->plan, map)->address->index];
+  bool is_descriptor =
+      map->on_device ? map->flags & MAP_ALWAYS : map->is_temporary;
+  return is_descriptor && !is_saved && is_movable(map);
 }
 
 Snapshots *ferry_take_snapshots(Emitter *e) {
@@ -100,14 +121,14 @@ Snapshots *ferry_take_snapshots(Emitter *e) {
     return all;
   all->items =
       FERRY_NEW(&e->arena, Snapshot, e->plan.params.count + c->private_count);
-  for (size_t i = 0; i < e->plan.params.count; ++i) {
-    const Param *param = &e->plan.params.items[i];
-    if (param->kind == PARAM_PRIVATE)
-      save_bytes(e, all, param->map);
-  }
   for (size_t i = 0; i < c->private_count; ++i)
     if (is_deep(&c->privates[i]) && !save_deeply(e, all, &c->privates[i]))
       return NULL;
+  for (size_t i = 0; i < e->plan.params.count; ++i) {
+    const Param *param = &e->plan.params.items[i];
+    if (needs_bytes_saved(e, param))
+      save_bytes(e, all, param->map);
+  }
   return all;
 }
 

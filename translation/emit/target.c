@@ -109,7 +109,8 @@ static void offload(Emitter *e, void *data) {
   ferry_want_entries(e);
   ferry_evaluate(e);
   ferry_evaluate_launch(e, &target->launch);
-  ferry_emit_in_task(e, true, run_on_device, data);
+  /* The runtime's helper threads have no copies of a reduction's variable. */
+  ferry_emit_in_task(e, !e->construct->reduction_count, run_on_device, data);
 }
 
 static bool emit_dispatch(Emitter *e, Target *target) {
@@ -140,9 +141,10 @@ static bool emit_dispatch(Emitter *e, Target *target) {
   target->snapshots = ferry_take_snapshots(e);
   if (!target->snapshots)
     return false;
-  /* Snapshots are freed after the call, so it must not return early. */
-  target->launch.nowait =
-      e->is_deferred && !ferry_has_snapshots(target->snapshots);
+  /* Snapshots are freed after the call, and a reduction's copy goes to the next
+   * task, so the call must not return early. */
+  target->launch.nowait = e->is_deferred && !c->reduction_count &&
+                          !ferry_has_snapshots(target->snapshots);
   ferry_emit_if(e, offload, stay_on_host, target);
   return !target->failed;
 }

@@ -106,16 +106,15 @@ static LLVMValueRef emit_routine(Emitter *e, const Task *task, Action action,
   return routine;
 }
 
-static void emit_deferred(Emitter *e, bool on_device, Action action,
+static void emit_deferred(Emitter *e, bool for_helpers, Action action,
                           void *data) {
   Unit *unit = e->unit;
   Task task = lay_out(e, e->live.count);
   LLVMValueRef routine = emit_routine(e, &task, action, data);
   ferry_fall_into(unit, ferry_new_block(unit, "target.task"));
   LLVMValueRef thread = ferry_thread_id(e);
-  /* Only a task that offloads may go to the runtime's helper threads. */
   LLVMValueRef record = FERRY_CALL(
-      unit, on_device ? RUNTIME_TARGET_TASK_ALLOC : RUNTIME_TASK_ALLOC,
+      unit, for_helpers ? RUNTIME_TARGET_TASK_ALLOC : RUNTIME_TASK_ALLOC,
       e->ident, thread, ferry_i32(unit, TASK_IS_TIED), LLVMSizeOf(task.type),
       ferry_i64(unit, 0), routine, e->device);
   for (size_t i = 0; i < task.values.count; ++i)
@@ -151,11 +150,12 @@ static void emit_undeferred(Emitter *e, Action action, void *data) {
   FERRY_CALL(unit, RUNTIME_TASK_COMPLETE, e->ident, thread, record);
 }
 
-void ferry_emit_in_task(Emitter *e, bool on_device, Action action, void *data) {
+void ferry_emit_in_task(Emitter *e, bool for_helpers, Action action,
+                        void *data) {
   /* A GPU runs nested constructs as they come, so they need no ordering. */
   bool has_tasks = !e->unit->reader.is_gpu;
   if (has_tasks && e->is_deferred)
-    emit_deferred(e, on_device, action, data);
+    emit_deferred(e, for_helpers, action, data);
   else if (has_tasks && (e->construct->dependence_count || e->thread_limit))
     emit_undeferred(e, action, data);
   else if (action)

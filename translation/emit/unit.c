@@ -13,7 +13,7 @@ void ferry_open_unit(Unit *unit, FerryShim *shim, MlirOperation module) {
                  .i32 = LLVMInt32TypeInContext(context),
                  .i64 = LLVMInt64TypeInContext(context),
                  .ptr = LLVMPointerTypeInContext(context, 0)};
-  ferry_open_reader(&unit->reader, module, LLVMGetDataLayoutStr(output));
+  ferry_open_reader(&unit->reader, module);
   unit->size =
       LLVMIntTypeInContext(context, 8 * (unsigned)unit->reader.pointer_size);
 }

@@ -80,7 +80,7 @@ bool ferry_explain(MlirOperation module, bool json) {
   size_t length = 0;
   Session s = {.out = open_memstream(&text, &length), .json = json};
   if (s.out) {
-    ferry_open_reader(&s.explainer.reader, module, NULL);
+    ferry_open_reader(&s.explainer.reader, module);
     write_report(&s, module);
     ferry_close_reader(&s.explainer.reader);
   }

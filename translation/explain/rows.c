@@ -20,6 +20,8 @@ static const char *rule_name(Rule rule) {
     return "pointer";
   case RULE_ATTACH:
     return "attach";
+  case RULE_REFERENCE:
+    return "reference";
   case RULE_PARENT:
     return "parent";
   case RULE_PARENT_BYTES:
@@ -56,8 +58,9 @@ static const char *direction(const Entry *entry, ConstructKind kind) {
     return "to";
   if (entry->flags & MAP_MOTION)
     return motions[entry->flags & MAP_MOTION];
-  if (entry->rule == RULE_ATTACH || entry->rule == RULE_LOOKUP ||
-      entry->rule == RULE_USE_DEVICE || kind == CONSTRUCT_UPDATE)
+  if (entry->rule == RULE_ATTACH || entry->rule == RULE_REFERENCE ||
+      entry->rule == RULE_LOOKUP || entry->rule == RULE_USE_DEVICE ||
+      kind == CONSTRUCT_UPDATE)
     return "none";
   if (kind == CONSTRUCT_EXIT)
     return entry->flags & MAP_DELETE ? "delete" : "release";

@@ -166,7 +166,7 @@ static bool optimize(Optimizer *o, bool remarks) {
 
 bool ferry_optimize(MlirOperation module, bool remarks) {
   Optimizer o = {0};
-  ferry_open_reader(&o.reader, module, NULL);
+  ferry_open_reader(&o.reader, module);
   o.analysis.reader = &o.reader;
   bool ok = o.reader.is_device || optimize(&o, remarks);
   ferry_close_reader(&o.reader);

@@ -74,6 +74,7 @@ struct Map {
   bool by_copy, is_partial, is_device_ptr, ref_ptr, ref_ptee;
   bool is_used;          /* the region uses a block argument of it */
   bool on_device;        /* it is listed in has_device_addr */
+  bool is_temporary;     /* a descriptor that flang made for this construct */
   bool holds_pointer;    /* the object is one pointer */
   bool is_c_ptr;         /* the object is Fortran's type(c_ptr) */
   bool in_mapped_object; /* it lies within the object that a mapper is given */
@@ -93,6 +94,7 @@ struct Map {
   Handle mapper; /* an omp.declare_mapper */
   GlobalKind global_kind;
   Handle global;
+  bool may_be_link; /* it is another file's, which may have declared it link */
 
   /* Members are flat: those of a member are its parent's, with longer paths. */
   Map *parent;
@@ -171,6 +173,7 @@ typedef struct {
   bool is_inclusive;
 } Launch;
 
+/* The first three can map data. */
 typedef enum {
   CONSTRUCT_TARGET,
   CONSTRUCT_DATA,

@@ -66,6 +66,21 @@ void ferry_plan_attach(Plan *plan, const Map *map) {
   ferry_add_leading_entry(plan, map, entry);
 }
 
+/* Routines of the file that declared a variable link reach it by its reference
+ * pointer. If no file did, the device has none, and this attaches nothing. */
+void ferry_plan_reference(Plan *plan, const Map *root, const Expr *begin) {
+  Exprs *x = &plan->exprs;
+  ferry_add_entry(
+      plan,
+      (Entry){.map = root,
+              .rule = RULE_REFERENCE,
+              .base = ferry_expr(
+                  x, (Expr){.kind = EXPR_REFERENCE, .handle = root->global}),
+              .begin = begin,
+              .size = ferry_constant(x, (int64_t)plan->construct->pointer_size),
+              .flags = MAP_ATTACH | MAP_ALWAYS});
+}
+
 /* A value that fits travels in the argument. A larger one gets storage that
  * lasts for the launch. Neither can say that it is absent, so an optional one
  * is followed by its host address. */

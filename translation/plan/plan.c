@@ -8,10 +8,14 @@ static void plan_clause(Plan *plan, Clause clause) {
     const Map *map = clause.items[i];
     if (map->parent)
       continue;
+    size_t first = plan->entries.count;
     if (map->member_count || map->private_descriptor)
       ferry_plan_parent(plan, map);
     else
       ferry_plan_lone_map(plan, map);
+    if (map->may_be_link && !map->by_copy && !map->private_descriptor &&
+        !ferry_is_pointer_map(map) && plan->construct->kind <= CONSTRUCT_ENTER)
+      ferry_plan_reference(plan, map, plan->entries.items[first].begin);
   }
 }
 

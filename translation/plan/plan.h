@@ -9,15 +9,17 @@
 
 /* Why an entry exists. */
 typedef enum {
-  RULE_VARIABLE,           /* a whole variable, or a section of one */
-  RULE_BY_COPY,            /* a value that fits in the argument itself */
-  RULE_BY_COPY_LARGE,      /* a larger one, in storage of the launch's own */
-  RULE_PRESENCE,           /* whether an optional by-copy value is there */
-  RULE_GLOBAL,             /* a declare-target global */
-  RULE_POINTEE,            /* what a pointer points to */
-  RULE_POINTER,            /* a pointer member itself, in LLVM 22's rules */
-  RULE_ATTACH,             /* points a device pointer at the device's data */
-  RULE_PARENT,             /* allocates a record for its members */
+  RULE_VARIABLE,      /* a whole variable, or a section of one */
+  RULE_BY_COPY,       /* a value that fits in the argument itself */
+  RULE_BY_COPY_LARGE, /* a larger one, in storage of the launch's own */
+  RULE_PRESENCE,      /* whether an optional by-copy value is there */
+  RULE_GLOBAL,        /* a declare-target global */
+  RULE_POINTEE,       /* what a pointer points to */
+  RULE_POINTER,       /* a pointer member itself, in LLVM 22's rules */
+  RULE_ATTACH,        /* points a device pointer at the device's data */
+  RULE_REFERENCE, /* sets the reference pointer of what may be a link variable
+                   */
+  RULE_PARENT,    /* allocates a record for its members */
   RULE_PARENT_BYTES,       /* moves a whole parent */
   RULE_GAP,                /* moves a parent's bytes between its members */
   RULE_MEMBER,             /* one member of a record */

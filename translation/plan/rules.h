@@ -40,6 +40,7 @@ size_t ferry_add_entry(Plan *plan, Entry entry);
  * variable's parameter; for a global, it is based on the reference pointer. */
 size_t ferry_add_leading_entry(Plan *plan, const Map *root, Entry entry);
 void ferry_plan_attach(Plan *plan, const Map *map);
+void ferry_plan_reference(Plan *plan, const Map *root, const Expr *begin);
 void ferry_plan_lone_map(Plan *plan, const Map *map);
 
 /* parent.c */

@@ -193,23 +193,3 @@ bool ferry_read_plan(Reader *reader, Arena *arena, MlirOperation op,
                      "in 16 bits; map records first, or split the construct",
                      plan->out_of_reach->name, (int)MAP_LAST_PARENT);
 }
-
-bool ferry_check_description(MlirOperation op) {
-  if (!mlirOperationGetNumResults(op))
-    return true;
-  for (MlirOpOperand use = mlirValueGetFirstUse(mlirOperationGetResult(op, 0));
-       !mlirOpOperandIsNull(use); use = mlirOpOperandGetNextUse(use)) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    ConstructKind kind;
-    bool is_map = ferry_op_is(user, "omp.map.info");
-    if (is_map ? mlirOpOperandGetOperandNumber(use) == 0
-               : !ferry_construct_kind(user, &kind) &&
-                     !ferry_op_is(user, "omp.declare_mapper.info"))
-      return ferry_error(
-          mlirOperationGetLocation(user),
-          "the result of %s describes a map and has no value; use "
-          "the variable's address here",
-          ferry_op_name(op).data);
-  }
-  return true;
-}

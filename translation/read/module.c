@@ -3,9 +3,11 @@
 
 #include "dialect-registration/shim.h"
 
+#include "mlir-c/Dialect/LLVM.h"
 #include "llvm-c/Core.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <string.h>
 
 static uint64_t match_words(const char *text, const Word *vocabulary) {
@@ -109,23 +111,44 @@ static bool is_for_gpu(const Reader *reader) {
   return false;
 }
 
+/* The part of a dlti.dl_spec that decides where fields lie. */
+static const char *layout_of_spec(Reader *reader) {
+  static const char *const types[] = {"i16", "i32", "i64", "i128",
+                                      "f32", "f64", "f80", "f128"};
+  MlirContext context = mlirOperationGetContext(reader->module);
+  FerryMeasure pointer =
+      ferry_shim_measure(reader->module, mlirLLVMPointerTypeGet(context, 0));
+  const char *text = ferry_format(&reader->arena, "p:%" PRIu64 ":%" PRIu64,
+                                  pointer.size, pointer.alignment);
+  for (size_t i = 0; i < sizeof types / sizeof *types; ++i) {
+    MlirType type =
+        mlirTypeParseGet(context, mlirStringRefCreateFromCString(types[i]));
+    text = ferry_format(&reader->arena, "%s-%s:%" PRIu64, text, types[i],
+                        ferry_shim_measure(reader->module, type).alignment);
+  }
+  return text;
+}
+
 /* A module without a layout of its own will be compiled with its triple's. */
-static LLVMTargetDataRef read_layout(const Reader *reader,
-                                     const char *fallback) {
+static LLVMTargetDataRef read_layout(Reader *reader) {
   MlirStringRef own =
       ferry_string_attribute(reader->module, "llvm.data_layout");
   if (own.length)
     return LLVMCreateTargetData(own.data);
-  if (!reader->triple.length && fallback && *fallback)
-    return LLVMCreateTargetData(fallback);
+  LLVMTargetDataRef stated =
+      !reader->triple.length &&
+              ferry_has_attribute(reader->module, "dlti.dl_spec")
+          ? ferry_shim_parse_layout(layout_of_spec(reader))
+          : NULL;
+  if (stated)
+    return stated;
   char *text = ferry_shim_data_layout(reader->triple);
   LLVMTargetDataRef layout = LLVMCreateTargetData(text);
   LLVMDisposeMessage(text);
   return layout;
 }
 
-void ferry_open_reader(Reader *reader, MlirOperation module,
-                       const char *layout) {
+void ferry_open_reader(Reader *reader, MlirOperation module) {
   static const Word requirements[] = {
       {"reverse_offload", REQUIRES_REVERSE_OFFLOAD},
       {"unified_address", REQUIRES_UNIFIED_ADDRESS},
@@ -144,7 +167,7 @@ void ferry_open_reader(Reader *reader, MlirOperation module,
   reader->is_gpu = reader->is_device && is_for_gpu(reader);
   reader->requirements = ferry_read_words(
       reader, ferry_attribute(module, "omp.requires"), requirements);
-  reader->layout = read_layout(reader, layout);
+  reader->layout = read_layout(reader);
   reader->pointer_size = LLVMPointerSize(reader->layout);
 }
 

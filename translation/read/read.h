@@ -41,10 +41,8 @@ typedef struct {
   Table shapes, words, optionals;
 } Reader;
 
-/* `layout` is for a module that names neither a data layout nor a triple, and
- * may be null. The reader must be closed. */
-void ferry_open_reader(Reader *reader, MlirOperation module,
-                       const char *layout);
+/* The reader must be closed. */
+void ferry_open_reader(Reader *reader, MlirOperation module);
 void ferry_close_reader(Reader *reader);
 
 /* Whether `op` is an offload construct or a mapper, and which. */
@@ -61,9 +59,6 @@ bool ferry_read_plan(Reader *reader, Arena *arena, MlirOperation op,
 bool ferry_has_decisions(MlirOperation op);
 /* Whether a map has the shape for it: one object that begins with a pointer. */
 bool ferry_can_pass_privately(const Construct *construct, const Map *map);
-
-/* Checks that only constructs and maps use a map or its bounds. */
-bool ferry_check_description(MlirOperation op);
 
 /* The op that a symbol reference names in the module, or a null op. */
 MlirOperation ferry_find_symbol(Reader *reader, MlirAttribute reference);

@@ -68,6 +68,11 @@ static void identify_global(Reading *r, Map *map, MlirOperation address,
   if (is_at_start && !map->by_copy) {
     map->global = global.ptr;
     map->global_kind = kind;
+    /* Flang's module files do not record declare target. */
+    map->may_be_link = r->reader->from_flang && !r->construct->unified_memory &&
+                       !ferry_has_attribute(global, "omp.declare_target") &&
+                       !ferry_has_attribute(global, "value") &&
+                       mlirBlockIsNull(ferry_entry_block(global, 0));
   }
 }
 
@@ -81,7 +86,10 @@ void ferry_identify_variable(Reading *r, Map *map) {
   map->is_named = map->name != NULL;
   if (!map->name) {
     MlirStringRef name = name_of(op, attributes);
-    map->name = name.length ? name.data : "unknown";
+    map->name = name.length                              ? name.data
+                : r->construct->kind == CONSTRUCT_MAPPER ? "element"
+                : r->reader->from_flang                  ? "temporary"
+                                                         : "unknown";
   }
 
   bool is_global = ferry_op_is(op, "llvm.mlir.addressof");
@@ -96,6 +104,11 @@ void ferry_identify_variable(Reading *r, Map *map) {
           : !is_global && !ferry_op_is(op, "llvm.alloca") && sees_optionals(r))
     map->guard.handle = trace.root.ptr;
 
+  map->is_temporary =
+      r->reader->from_flang && ferry_op_is(op, "llvm.alloca") &&
+      trace.base == trace.object && trace.offset == 0 &&
+      !ferry_has_attribute(op, "bindc_name") &&
+      ferry_shape(r->reader, ferry_type_attribute(op, "elem_type"))->pointers;
   map->in_mapped_object =
       r->construct->kind == CONSTRUCT_MAPPER && is_parameter;
 }
