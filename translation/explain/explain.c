@@ -27,12 +27,23 @@ static void note_mappers(Session *s, const Plan *plan) {
   }
 }
 
+static bool read_former_plan(Reader *reader, Arena *arena, MlirOperation op,
+                             Plan *plan) {
+  reader->ignores_decisions = true;
+  bool ok = ferry_read_plan(reader, arena, op, plan);
+  reader->ignores_decisions = false;
+  return ok;
+}
+
 static bool explain_in(Session *s, Arena *arena, MlirOperation op) {
   Reader *reader = &s->explainer.reader;
-  Plan plan;
-  if (!ferry_read_plan(reader, arena, op, &plan))
+  Plan plan, former;
+  bool is_optimized = ferry_has_decisions(op);
+  if (!ferry_read_plan(reader, arena, op, &plan) ||
+      (is_optimized && !read_former_plan(reader, arena, op, &former)))
     return false;
-  Report report = ferry_report(&s->explainer, arena, &plan, NULL);
+  Report report =
+      ferry_report(&s->explainer, arena, &plan, is_optimized ? &former : NULL);
   if (s->json)
     ferry_write_json(s->out, &report, !s->reported++);
   else

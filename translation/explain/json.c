@@ -126,8 +126,8 @@ void ferry_begin_json(FILE *out, Source module) {
 
 void ferry_write_json(FILE *out, const Report *report, bool is_first) {
   fprintf(out, "%s{\"kind\":\"%s\"", is_first ? "" : ",", report->kind);
-  text_field(out, "symbol", report->function);
-  text_field(out, "name", ferry_source_name(report->function));
+  text_field(out, "symbol", report->symbol);
+  text_field(out, "name", report->name);
   location_field(out, report->source);
   truth_field(out, "offloaded", report->is_offloaded);
   rows_field(out, "entries", report->rows, report->row_count);

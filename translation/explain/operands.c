@@ -282,6 +282,14 @@ static const Formula *evaluate_argument(Terms *t, MlirValue value) {
                                     (int)mlirBlockArgumentGetArgNumber(value)));
 }
 
+/* Fortran's size() and lbound() narrow a descriptor's field to 32 bits. */
+static bool is_default_integer(MlirOperation op) {
+  if (!ferry_op_is(op, "llvm.trunc"))
+    return false;
+  MlirType type = mlirValueGetType(mlirOperationGetResult(op, 0));
+  return mlirTypeIsAInteger(type) && mlirIntegerTypeGetWidth(type) == 32;
+}
+
 static const Formula *evaluate(Terms *t, MlirValue value) {
   static const struct {
     const char *name;
@@ -302,7 +310,7 @@ static const Formula *evaluate(Terms *t, MlirValue value) {
   if (ferry_op_is(op, "llvm.load"))
     return evaluate_load(t, mlirOperationGetOperand(op, 0));
   t->own_extent = 0;
-  if (ferry_op_is(op, "llvm.sext"))
+  if (ferry_op_is(op, "llvm.sext") || is_default_integer(op))
     return evaluate(t, mlirOperationGetOperand(op, 0));
   if (ferry_op_is(op, "llvm.select"))
     return evaluate_select(t, op);

@@ -53,7 +53,8 @@ typedef struct {
 } Change;
 
 typedef struct {
-  const char *kind, *function;
+  const char *kind;
+  const char *symbol, *name; /* of its function, or of the mapper */
   Source source;
   bool is_mapper;
   bool is_offloaded; /* false if the module names no device */

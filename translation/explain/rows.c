@@ -2,6 +2,8 @@
  * order, and compares it with the plan that the optimiser started from. */
 #include "translation/explain/report.h"
 
+#include <string.h>
+
 static const char *rule_name(Rule rule) {
   switch (rule) {
   case RULE_VARIABLE:
@@ -192,6 +194,16 @@ static void find_changes(Arena *arena, Report *report, const Plan *plan,
       *FERRY_PUSH(arena, report->changes) = *c;
 }
 
+/* Flang appends an underscore to the name of an external procedure. */
+static const char *function_name(const Reader *reader, Arena *arena,
+                                 const char *symbol) {
+  const char *name = ferry_source_name(symbol);
+  size_t length = strlen(name);
+  bool is_external = reader->from_flang && name == symbol && length > 1 &&
+                     name[length - 1] == '_';
+  return is_external ? ferry_copy_text(arena, name, length - 1) : name;
+}
+
 Report ferry_report(Explainer *explainer, Arena *arena, const Plan *plan,
                     const Plan *former) {
   static const char *const kinds[] = {[CONSTRUCT_TARGET] = "target",
@@ -203,7 +215,8 @@ Report ferry_report(Explainer *explainer, Arena *arena, const Plan *plan,
   const Construct *construct = plan->construct;
   const Reader *reader = &explainer->reader;
   Report report = {.kind = kinds[construct->kind],
-                   .function = construct->function,
+                   .symbol = construct->function,
+                   .name = function_name(reader, arena, construct->function),
                    .source = construct->source,
                    .is_mapper = construct->kind == CONSTRUCT_MAPPER,
                    .is_offloaded = reader->has_devices || reader->is_device,

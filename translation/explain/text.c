@@ -4,7 +4,9 @@
 
 #include "dialect-registration/text.h"
 
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
   NUMBER,
@@ -37,6 +39,16 @@ static const char *printable(Arena *arena, const char *text) {
     end += sprintf(end, byte < ' ' || byte > '~' ? "\\x%02x" : "%c", byte);
   }
   return escaped;
+}
+
+/* Flang makes every path absolute. */
+static const char *short_path(const char *path) {
+  char folder[PATH_MAX];
+  if (path[0] != '/' || !getcwd(folder, sizeof folder))
+    return path;
+  size_t length = strlen(folder);
+  bool is_inside = strncmp(path, folder, length) == 0 && path[length] == '/';
+  return is_inside ? path + length + 1 : path;
 }
 
 static const char *spell_size(Arena *arena, const Size *size) {
@@ -162,10 +174,10 @@ static void write_change(FILE *out, Arena *arena, const Change *change) {
 }
 
 void ferry_write_table(FILE *out, Arena *arena, const Report *report) {
-  fprintf(out, "%s:%u:%u: %s %s%s%s\n", printable(arena, report->source.file),
+  fprintf(out, "%s:%u:%u: %s %s%s%s\n",
+          printable(arena, short_path(report->source.file)),
           report->source.line, report->source.column, report->kind,
-          report->is_mapper ? "" : "in ",
-          printable(arena, ferry_source_name(report->function)),
+          report->is_mapper ? "" : "in ", printable(arena, report->name),
           report->is_offloaded ? "" : " (not offloaded: no device is named)");
   if (report->row_count)
     write_rows(out, arena, report);
