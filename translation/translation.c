@@ -5,6 +5,8 @@
 
 #include "translation/emit/unit.h"
 
+#include "mlir-c/Dialect/LLVM.h"
+
 #include <stdlib.h>
 
 /* MLIR has no hook for the end of a module. It has one for each attribute of a
@@ -74,15 +76,15 @@ void ferry_translation_destroy(Translation *t) {
 }
 
 /* To any user but a construct, a map is its variable's address. */
-static bool bind_to_address(Unit *unit, MlirOperation op) {
-  MlirValue address = mlirOperationGetOperand(op, 0);
+static void bind_to_address(Unit *unit, MlirOperation op) {
   MlirValue result = mlirOperationGetResult(op, 0);
-  if (mlirValueGetType(address).ptr != mlirValueGetType(result).ptr)
-    return ferry_error(
-        mlirOperationGetLocation(op),
-        "the result of omp.map.info must have the type of its var_ptr");
-  ferry_shim_bind(unit->shim, result, ferry_shim_value(unit->shim, address));
-  return true;
+  MlirType type = mlirValueGetType(result);
+  LLVMValueRef address =
+      ferry_shim_value(unit->shim, mlirOperationGetOperand(op, 0));
+  if (address && mlirTypeIsALLVMPointerType(type))
+    ferry_shim_bind(
+        unit->shim, result,
+        ferry_convert(unit, address, ferry_shim_type(unit->shim, type)));
 }
 
 /* Whether libomp runs this op as part of a target region. */
@@ -99,8 +101,8 @@ bool ferry_translation_convert(Translation *t, MlirOperation op) {
     return ferry_shim_forward(unit->shim, op);
   /* These only describe; the constructs that use them read them. */
   if (ferry_op_is(op, "omp.map.info"))
-    return bind_to_address(unit, op);
-  if (ferry_op_is(op, "omp.map.bounds") ||
+    bind_to_address(unit, op);
+  if (ferry_op_is(op, "omp.map.info") || ferry_op_is(op, "omp.map.bounds") ||
       ferry_op_is(op, "omp.declare_mapper") ||
       ferry_op_is(op, "omp.declare_mapper.info"))
     return true;
