@@ -34,7 +34,7 @@ bool ferry_check(MlirOperation module, bool as_errors, const char *silenced) {
   if (!ferry_silence(&checker, module, silenced))
     return false;
   Reader reader;
-  ferry_open_reader(&reader, module, NULL);
+  ferry_open_reader(&reader, module);
   bool is_valid = ferry_survey_host(&checker.host, &reader);
   for (size_t i = 0; is_valid && i < checker.host.sites.count; ++i)
     check_site(&checker, checker.host.sites.items[i]);
