@@ -25,7 +25,11 @@ contains
     if (present(t)) r = r + t%c
     !$omp end target
     !$omp taskwait
-    !$omp target update to(e(2:3), s)
+    !$omp target data map(to: e, s)
+    !$omp target update to(present: e(2:3), s)
+    !$omp target map(present, to: e, s)
+    !$omp end target
+    !$omp end target data
     call inner
   contains
     subroutine inner

@@ -43,6 +43,30 @@ static LLVMValueRef emit_sizes(Emitter *e, const Row *rows, size_t count,
   return stack;
 }
 
+/* A global, unless an entry's `present` depends on an optional argument. */
+static LLVMValueRef emit_types(Emitter *e, const Row *rows, size_t count) {
+  Unit *unit = e->unit;
+  uint64_t *types = FERRY_NEW(&e->arena, uint64_t, count);
+  for (size_t i = 0; i < count; ++i)
+    types[i] = rows[i].flags;
+  LLVMValueRef global = number_array(unit, ".offload_maptypes", types, count);
+  LLVMValueRef stack = NULL;
+  for (size_t i = 0; i < count; ++i) {
+    if (!rows[i].entry->excused)
+      continue;
+    LLVMTypeRef array = LLVMGlobalGetValueType(global);
+    if (!stack)
+      stack = ferry_copy_bytes(e, ferry_alloca(e, array, ".offload_maptypes"),
+                               global, ferry_i64(unit, 8 * (int64_t)count));
+    LLVMValueRef type =
+        LLVMBuildSelect(unit->builder, ferry_value(e, rows[i].entry->excused),
+                        ferry_i64(unit, (int64_t)(types[i] & ~MAP_PRESENT)),
+                        ferry_i64(unit, (int64_t)types[i]), "");
+    LLVMBuildStore(unit->builder, type, cell(unit, array, stack, unit->i32, i));
+  }
+  return stack ? stack : global;
+}
+
 static LLVMValueRef emit_names(Emitter *e, const Row *rows, size_t count) {
   Unit *unit = e->unit;
   LLVMValueRef *names = FERRY_NEW(&e->arena, LLVMValueRef, count);
@@ -101,18 +125,15 @@ Arrays ferry_emit_rows(Emitter *e, const Row *rows, size_t count) {
   if (!count)
     return arrays;
   LLVMTypeRef pointers = LLVMArrayType2(unit->ptr, count);
-  uint64_t *types = FERRY_NEW(&e->arena, uint64_t, count);
   bool has_mapper = false, sizes_on_stack = false;
-  for (size_t i = 0; i < count; ++i) {
-    types[i] = rows[i].flags;
+  for (size_t i = 0; i < count; ++i)
     has_mapper |= rows[i].entry->mapper != NULL;
-  }
   arrays.bases = ferry_alloca(e, pointers, ".offload_baseptrs");
   arrays.begins = ferry_alloca(e, pointers, ".offload_ptrs");
   if (has_mapper)
     arrays.mappers = ferry_alloca(e, pointers, ".offload_mappers");
   arrays.sizes = emit_sizes(e, rows, count, &sizes_on_stack);
-  arrays.types = number_array(unit, ".offload_maptypes", types, count);
+  arrays.types = emit_types(e, rows, count);
   arrays.names = emit_names(e, rows, count);
   store_rows(e, rows, count, &arrays, sizes_on_stack);
   return arrays;

@@ -20,6 +20,8 @@ void ferry_want_entries(Emitter *e) {
     ferry_want(e, entry->base);
     ferry_want(e, entry->begin);
     ferry_want(e, entry->size);
+    if (entry->excused)
+      ferry_want(e, entry->excused);
     if (entry->runs)
       ferry_want_runs(e, entry->runs);
   }

@@ -19,6 +19,19 @@ static void plan_clause(Plan *plan, Clause clause) {
   }
 }
 
+/* A clause ignores an optional argument that is absent, even with `present`. */
+static void excuse_absent_arguments(Plan *plan) {
+  for (size_t i = 0; i < plan->entries.count; ++i) {
+    Entry *entry = &plan->entries.items[i];
+    if (!(entry->flags & MAP_PRESENT))
+      continue;
+    const Map *root = entry->map->parent ? entry->map->parent : entry->map;
+    if (root->guard.handle)
+      entry->excused =
+          ferry_is_null(&plan->exprs, ferry_address(&plan->exprs, root->guard));
+  }
+}
+
 bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
   *plan = (Plan){.construct = construct,
                  .exprs = {.arena = arena},
@@ -44,5 +57,8 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
     ferry_adapt_to_mapper(plan);
   if (construct->compact && !plan->out_of_reach)
     ferry_compact(plan);
+  if (construct->kind == CONSTRUCT_UPDATE && !plan->out_of_reach)
+    ferry_put_mappers_first(plan);
+  excuse_absent_arguments(plan);
   return !plan->out_of_reach;
 }

@@ -52,6 +52,7 @@ typedef struct {
   uint64_t flags;
   Handle mapper;
   const Runs *runs;
+  const Expr *excused; /* when MAP_PRESENT does not apply; null for never */
 } Entry;
 
 /* What a kernel parameter holds. The host fallback has the same parameters and

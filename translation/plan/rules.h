@@ -59,5 +59,6 @@ void ferry_plan_use_device(Plan *plan);
 
 /* mapper.c */
 void ferry_adapt_to_mapper(Plan *plan);
+void ferry_put_mappers_first(Plan *plan);
 
 #endif
