@@ -13,6 +13,7 @@ static bool moves_data(const Host *host, const Site *site) {
 
 static void check_site(Checker *checker, const Site *site) {
   ConstructKind kind = site->construct->kind;
+  checker->site = site;
   ferry_check_bounds(checker, site);
   if (kind != CONSTRUCT_UPDATE) {
     ferry_check_contiguity(checker, site);

@@ -18,6 +18,7 @@ typedef enum {
 
 typedef struct {
   Host host;
+  const Site *site; /* being checked */
   bool is_silenced[WARNING_COUNT];
   bool as_errors;
   bool failed;
@@ -26,8 +27,9 @@ typedef struct {
 /* warnings.c */
 /* False, with an error at `module`, if a name is no warning's. */
 bool ferry_silence(Checker *checker, MlirOperation module, const char *names);
-void ferry_warn(Checker *checker, Warning warning, Handle op,
-                const char *format, ...) __attribute__((format(printf, 4, 5)));
+/* At the construct: flang puts a map where its variable is declared. */
+void ferry_warn(Checker *checker, Warning warning, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* "on line N" for an op with a position, else `otherwise`. */
 const char *ferry_line_of(Checker *checker, Handle op, const char *otherwise);
 

@@ -11,7 +11,7 @@ void ferry_check_contiguity(Checker *checker, const Site *site) {
         (map->flags & (MAP_ATTACH | MAP_IMPLICIT | MAP_RETURN_PARAM)))
       continue;
     if (ferry_measure_map(host, map, ferry_settle_bounds(host, map)).has_gaps)
-      ferry_warn(checker, WARNING_NON_CONTIGUOUS, map->op,
+      ferry_warn(checker, WARNING_NON_CONTIGUOUS,
                  "the section '%s' is not contiguous, so its map also moves "
                  "the elements in between; map a contiguous section, and "
                  "move parts of it with 'target update'",

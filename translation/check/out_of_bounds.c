@@ -33,8 +33,9 @@ static Subscripts subscripts(const Bounds *bounds) {
                       (int64_t)(step > 0 ? last : first)};
 }
 
-/* The length of one dimension, or 0 if it is unknown. Front ends other than
- * flang may give the section's own length as its extent. */
+/* The length of one dimension, or 0 if it is unknown. An extent may be the
+ * section's own: flang's is for a single subscript, and other front ends' may
+ * be in the slowest dimension, where no address depends on it. */
 static int64_t length_of(const Host *host, const Map *map, const Bounds *bounds,
                          size_t d, Subscripts named) {
   if (map->is_array && map->element_size) {
@@ -45,8 +46,10 @@ static int64_t length_of(const Host *host, const Map *map, const Bounds *bounds,
   Value extent = bounds[d].extent;
   if (!bounds[d].upper.handle || !extent.is_constant || extent.constant <= 0)
     return 0;
-  bool is_own = !host->reader->from_flang && d + 1 == map->rank &&
-                (named.first != 0 || bounds[d].stride.constant != 1);
+  bool is_own = host->reader->from_flang
+                    ? extent.constant == 1
+                    : d + 1 == map->rank &&
+                          (named.first != 0 || bounds[d].stride.constant != 1);
   return is_own ? 0 : extent.constant;
 }
 
@@ -60,12 +63,12 @@ static bool check_dimension(Checker *checker, const Map *map,
   const char *where =
       map->rank > 1 ? ferry_format(arena, " in dimension %zu", d + 1) : "";
   if (named.first < 0)
-    ferry_warn(checker, WARNING_OUT_OF_BOUNDS, map->op,
+    ferry_warn(checker, WARNING_OUT_OF_BOUNDS,
                "the section '%s' starts %" PRIu64
                " element(s) before its array%s; raise its lower bound",
                map->name, -(uint64_t)named.first, where);
   else
-    ferry_warn(checker, WARNING_OUT_OF_BOUNDS, map->op,
+    ferry_warn(checker, WARNING_OUT_OF_BOUNDS,
                "the section '%s' ends %" PRId64
                " element(s) past its array, which has %" PRId64
                "%s; lower its upper bound",
@@ -85,7 +88,7 @@ static void check_allocation(Checker *checker, const Map *map,
                                  origin.offset);
   if (size > 0 && ferry_is_exact(origin.offset) &&
       (bytes.low < 0 || bytes.high > size))
-    ferry_warn(checker, WARNING_OUT_OF_BOUNDS, map->op,
+    ferry_warn(checker, WARNING_OUT_OF_BOUNDS,
                "the section '%s' runs from byte %" PRId64 " to byte %" PRId64
                " of an allocation of %" PRId64
                " bytes; narrow its bounds, or allocate more",

@@ -39,12 +39,14 @@ static bool measure(Host *host, const Map *map, Piece *piece) {
   Bounds *bounds = ferry_settle_bounds(host, map);
   Span span = ferry_measure_map(host, map, bounds);
   *piece = (Piece){.map = map, .origin = ferry_map_origin(host, map)};
-  if (!span.is_known && map->rank == 1 && map->layout.handle &&
-      restore_subscript(host, map, &bounds->lower) &&
-      restore_subscript(host, map, &bounds->upper)) {
+  if (!span.is_known && map->rank == 1 && map->layout.handle) {
+    piece->is_by_subscript = !bounds->lower.is_constant;
+    if (piece->is_by_subscript &&
+        !(restore_subscript(host, map, &bounds->lower) &&
+          restore_subscript(host, map, &bounds->upper)))
+      return false;
     bounds->stride = (Value){0};
     span = ferry_measure_map(host, map, bounds);
-    piece->is_by_subscript = true;
   }
   Range bytes = ferry_add_ranges((Range){span.bytes.begin, span.bytes.end},
                                  piece->origin.offset);
@@ -104,7 +106,7 @@ void ferry_check_overlap(Checker *checker, const Site *site) {
     if (is_comparable && piece->bytes.end <= reach->bytes.end)
       continue;
     if (is_comparable && piece->bytes.begin < reach->bytes.end)
-      ferry_warn(checker, WARNING_PARTIAL_OVERLAP, piece->map->op,
+      ferry_warn(checker, WARNING_PARTIAL_OVERLAP,
                  "the maps of '%s' and '%s' overlap in part; map one section "
                  "that covers both, or make them disjoint",
                  reach->map->name, piece->map->name);

@@ -69,13 +69,18 @@ static bool scan_turn(Turn *turn, Uses *uses) {
                                    turn->header->latch->end, NULL, 0);
 }
 
-static bool is_never_written(Turn *turn, Reference at, int64_t size) {
+static bool is_invariant(Turn *turn, MlirValue value);
+
+static bool holds_invariant(Turn *turn, Reference at, int64_t size) {
   if (!at.root.ptr || at.is_indirect || !ferry_is_exact(at.offset))
     return false;
   Range end = ferry_add_ranges(at.offset, ferry_exactly(size));
   Data data = {ferry_pool(turn->host, at.root), at, {at.offset.low, end.high}};
   data = turn->call ? ferry_in_caller(turn->host, data, turn->call) : data;
-  return scan_turn(turn, &(Uses){.data = &data, .only_writes = true});
+  MlirValue only = ferry_content(turn->host, data.at, (uint64_t)size).value;
+  return only.ptr
+             ? is_invariant(turn, only)
+             : scan_turn(turn, &(Uses){.data = &data, .only_writes = true});
 }
 
 static bool is_defined_before(const Turn *turn, MlirValue value) {
@@ -102,7 +107,7 @@ static bool is_invariant(Turn *turn, MlirValue value) {
         ferry_shape(turn->host->reader, mlirValueGetType(value));
     return content.value.ptr
                ? is_invariant(turn, content.value)
-               : is_never_written(turn, content.at, (int64_t)shape->size);
+               : holds_invariant(turn, content.at, (int64_t)shape->size);
   }
   for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); ++i)
     if (!is_invariant(turn, mlirOperationGetOperand(op, i)))
@@ -146,7 +151,7 @@ static void check_loop(Checker *checker, Event *event, const Event *call) {
     return;
   event->is_reported = true;
   const char *name = event->map->name;
-  ferry_warn(checker, WARNING_REPEATED_COPY, event->map->op,
+  ferry_warn(checker, WARNING_REPEATED_COPY,
              "'%s' is copied on every turn of the loop %s%s; put 'target "
              "data map(%s: %s)' around the loop",
              name, ferry_line_of(checker, run->loop->op, "around it"),

@@ -111,7 +111,7 @@ static void check_pointer(Checker *checker, const Site *site, const Map *map,
   if (found == POINTEE_ATTACHED)
     return;
   ferry_warn(
-      checker, WARNING_UNATTACHED_POINTER, map->op,
+      checker, WARNING_UNATTACHED_POINTER,
       "the kernel follows %s %s, but it holds a host address; %s",
       describe(host, map, pointer.offset),
       ferry_line_of(checker, access, "on the device"),

@@ -18,8 +18,13 @@ void ferry_check_first_reads(Checker *checker, const Site *site) {
     Handle read = site->usage[i].data.first_read;
     if (!read || !site->events[i] || !is_fresh_storage(site->events[i]))
       continue;
+    Extent bytes = ferry_kernel_access(&checker->host, site->events[i], read,
+                                       site->usage[i].data.read)
+                       .bytes;
+    if (bytes.begin == bytes.end)
+      continue;
     bool returns = map->flags & MAP_FROM;
-    ferry_warn(checker, WARNING_UNINITIALIZED_READ, map->op,
+    ferry_warn(checker, WARNING_UNINITIALIZED_READ,
                "the kernel reads '%s' %s before it writes it, but '%s' "
                "copies nothing to the device; map it '%s'",
                map->name, ferry_line_of(checker, read, "at least once"),

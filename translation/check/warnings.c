@@ -42,8 +42,7 @@ bool ferry_silence(Checker *checker, MlirOperation module, const char *names) {
   return true;
 }
 
-void ferry_warn(Checker *checker, Warning warning, Handle op,
-                const char *format, ...) {
+void ferry_warn(Checker *checker, Warning warning, const char *format, ...) {
   if (checker->is_silenced[warning])
     return;
   va_list arguments;
@@ -51,12 +50,13 @@ void ferry_warn(Checker *checker, Warning warning, Handle op,
   const char *text = ferry_vformat(checker->host.arena, format, arguments);
   va_end(arguments);
   const char *name = warnings[warning].name;
+  MlirLocation loc = ferry_location(checker->site->construct->op);
   if (warnings[warning].is_remark)
-    ferry_remark(ferry_location(op), "%s [%s]", text, name);
+    ferry_remark(loc, "%s [%s]", text, name);
   else if (checker->as_errors)
-    checker->failed = !ferry_error(ferry_location(op), "%s [%s]", text, name);
+    checker->failed = !ferry_error(loc, "%s [%s]", text, name);
   else
-    ferry_warning(ferry_location(op), "%s [%s]", text, name);
+    ferry_warning(loc, "%s [%s]", text, name);
 }
 
 const char *ferry_line_of(Checker *checker, Handle op, const char *otherwise) {

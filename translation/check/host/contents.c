@@ -6,7 +6,7 @@
 
 #include "llvm-c/Core.h"
 
-enum { MAX_WRITES = 16, MAX_COPIES = 4, MAX_FIELDS = 64, MAX_LOOK_BACK = 256 };
+enum { MAX_WRITES = 16, MAX_COPIES = 4, MAX_FIELDS = 64 };
 
 bool ferry_is_variable(MlirValue root) {
   MlirOperation op = ferry_defining_op(root);
@@ -82,6 +82,28 @@ static void add_value(Host *host, Sources *sources, MlirValue whole,
 static Sources find_sources(Host *host, Reference at, uint64_t size,
                             int copies);
 
+static Reference by_constant_offsets(Host *host, MlirValue address) {
+  Trace trace = ferry_trace_address(host->reader, address);
+  return (Reference){.object = trace.object,
+                     .root = trace.root,
+                     .offset = trace.base == trace.object
+                                   ? ferry_exactly(trace.offset)
+                                   : ANY_RANGE};
+}
+
+static void add_copy(Host *host, Sources *sources, MlirOperation copy,
+                     Range offset, uint64_t size, int copies) {
+  Reference from = by_constant_offsets(host, mlirOperationGetOperand(copy, 1));
+  Handle mapped = ferry_table_get(&host->arguments, from.root.ptr);
+  if (mapped)
+    from = ferry_offset_by(by_constant_offsets(host, ferry_as_value(mapped)),
+                           from.offset);
+  Sources copied =
+      find_sources(host, ferry_offset_by(from, offset), size, copies + 1);
+  sources->content = copied.count ? copied.content : sources->content;
+  sources->count += copied.count;
+}
+
 static void add_write(Host *host, Sources *sources, const Event *write,
                       int64_t offset, uint64_t size, int copies) {
   Trace to = ferry_trace_address(host->reader, write->address);
@@ -100,17 +122,27 @@ static void add_write(Host *host, Sources *sources, const Event *write,
     add_value(host, sources, mlirOperationGetOperand(write->op, 0),
               (uint64_t)begin.low, size);
   } else {
-    Trace from = ferry_trace_address(host->reader,
-                                     mlirOperationGetOperand(write->op, 1));
-    Reference origin = {.object = from.object,
-                        .root = from.root,
-                        .offset = from.base == from.object
-                                      ? ferry_exactly(from.offset)
-                                      : ANY_RANGE};
-    Sources copied =
-        find_sources(host, ferry_offset_by(origin, begin), size, copies + 1);
-    sources->content = copied.count ? copied.content : sources->content;
-    sources->count += copied.count;
+    add_copy(host, sources, write->op, begin, size, copies);
+  }
+}
+
+/* Kernels have no events, but they too copy a descriptor before each use. */
+static void add_kernel_copies(Host *host, Sources *sources, Reference at,
+                              uint64_t size, int copies) {
+  MlirType type = ferry_type_attribute(ferry_defining_op(at.root), "elem_type");
+  if (!type.ptr || ferry_shape(host->reader, type)->descriptor_rank < 0)
+    add_unknown(sources);
+  int steps = 0;
+  for (MlirOpOperand use = mlirValueGetFirstUse(at.root);
+       !mlirOpOperandIsNull(use) && sources->count < 2;
+       use = mlirOpOperandGetNextUse(use)) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    bool is_copy = ferry_op_is(user, "llvm.intr.memcpy");
+    if (++steps > MAX_FIELDS ||
+        (!is_copy && !ferry_op_is(user, "llvm.getelementptr")))
+      add_unknown(sources);
+    else if (is_copy && !mlirOpOperandGetOperandNumber(use))
+      add_copy(host, sources, user, at.offset, size, copies);
   }
 }
 
@@ -138,17 +170,18 @@ static Sources find_sources(Host *host, Reference at, uint64_t size,
                             int copies) {
   const Sources itself = {1, {.at = at}};
   if (at.is_indirect || !ferry_is_exact(at.offset) || copies > MAX_COPIES ||
-      !ferry_is_variable(at.root))
+      !at.root.ptr || !ferry_is_variable(at.root))
     return itself;
   const Pool *pool = ferry_pool(host, at.root);
   const Events *writes = ferry_table_get(&host->writes, at.object);
   size_t count = writes ? writes->count : 0;
-  /* A kernel's variables have no pool with storage: they were not surveyed. */
+
   if (count > MAX_WRITES ||
-      (pool &&
-       (pool->is_outside || pool->has_stray_write || !pool->has_storage)))
+      (pool && (pool->is_outside || pool->has_stray_write)))
     return itself;
   Sources sources = {0};
+  if (pool && !pool->has_storage)
+    add_kernel_copies(host, &sources, at, size, copies);
   add_initial_value(host, &sources, at, size);
   for (size_t i = 0; i < count && sources.count < 2; ++i)
     add_write(host, &sources, writes->items[i], at.offset.low, size, copies);
@@ -158,71 +191,4 @@ static Sources find_sources(Host *host, Reference at, uint64_t size,
 Content ferry_content(Host *host, Reference at, uint64_t size) {
   Sources sources = find_sources(host, at, size, 0);
   return sources.count ? sources.content : (Content){.at = at};
-}
-
-static bool has_operand(MlirOperation op, MlirValue value) {
-  for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); ++i)
-    if (mlirOperationGetOperand(op, i).ptr == value.ptr)
-      return true;
-  return false;
-}
-
-/* A loop's variable is written many times, but each turn starts by setting it.
- * The value is that of a store to the same address, earlier in the block. */
-static MlirValue value_just_stored(MlirOperation load) {
-  MlirValue address = mlirOperationGetOperand(load, 0), value = {0};
-  MlirType type = mlirValueGetType(mlirOperationGetResult(load, 0));
-  MlirOperation op = mlirBlockGetFirstOperation(mlirOperationGetBlock(load));
-  for (int step = 0; op.ptr != load.ptr; ++step) {
-    if (step == MAX_LOOK_BACK)
-      return (MlirValue){0};
-    if (ferry_op_is(op, "llvm.store") &&
-        mlirOperationGetOperand(op, 1).ptr == address.ptr)
-      value = mlirOperationGetOperand(op, 0);
-    else if (mlirOperationGetNumRegions(op) ||
-             (has_operand(op, address) && !ferry_op_is(op, "llvm.load")))
-      value.ptr = NULL;
-    op = mlirOperationGetNextInBlock(op);
-  }
-  return value.ptr && mlirTypeEqual(mlirValueGetType(value), type)
-             ? value
-             : (MlirValue){0};
-}
-
-/* Whether only loads and stores use an address, so that no other leads there.
- */
-static bool is_plain_scalar(MlirValue address) {
-  MlirOperation owner =
-      mlirValueIsABlockArgument(address)
-          ? mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(address))
-          : ferry_defining_op(address);
-  if (!ferry_op_is(owner, "llvm.alloca") &&
-      !(mlirValueIsABlockArgument(address) &&
-        ferry_op_name(owner).data[0] == 'o'))
-    return false;
-  int steps = 0;
-  for (MlirOpOperand use = mlirValueGetFirstUse(address);
-       !mlirOpOperandIsNull(use); use = mlirOpOperandGetNextUse(use)) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    bool is_stored_to =
-        ferry_op_is(user, "llvm.store") && mlirOpOperandGetOperandNumber(use);
-    if (++steps > MAX_LOOK_BACK ||
-        (!is_stored_to && !ferry_op_is(user, "llvm.load") &&
-         !ferry_op_is(user, "omp.map.info") &&
-         !ferry_op_is(user, "llvm.intr.dbg.declare")))
-      return false;
-  }
-  return true;
-}
-
-Content ferry_loaded_content(Host *host, MlirOperation load) {
-  MlirValue address = mlirOperationGetOperand(load, 0);
-  MlirValue result = mlirOperationGetResult(load, 0);
-  MlirValue value = !ferry_holds_addresses(result) && is_plain_scalar(address)
-                        ? value_just_stored(load)
-                        : (MlirValue){0};
-  if (value.ptr)
-    return (Content){.value = value};
-  return ferry_content(host, ferry_reference(host, address),
-                       size_of(host, result));
 }

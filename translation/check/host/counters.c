@@ -1,20 +1,19 @@
 /* The values that a loop's counter takes in the loop's body. */
 #include "translation/check/host/host.h"
 
-static Range between(Range from, Range to) {
-  return (Range){from.low < to.low ? from.low : to.low,
-                 from.high > to.high ? from.high : to.high};
-}
-
 static Range nest_range(Host *host, MlirOperation nest, intptr_t index) {
   intptr_t depth = mlirOperationGetNumOperands(nest) / 3;
   Range lower = ferry_range(host, mlirOperationGetOperand(nest, index));
   Range upper = ferry_range(host, mlirOperationGetOperand(nest, depth + index));
   Range step =
       ferry_range(host, mlirOperationGetOperand(nest, 2 * depth + index));
-  if (!ferry_has_attribute(nest, "loop_inclusive") && ferry_is_exact(step))
+  if (!ferry_is_exact(step))
+    return ANY_RANGE;
+  if (!ferry_has_attribute(nest, "loop_inclusive"))
     upper = ferry_add_ranges(upper, ferry_exactly(step.low > 0 ? -1 : 1));
-  return between(lower, upper);
+  Range range = step.low > 0 ? (Range){lower.low, upper.high}
+                             : (Range){upper.low, lower.high};
+  return range.low <= range.high ? range : ANY_RANGE;
 }
 
 /* What a branch passes to one argument of `block`. */
@@ -97,7 +96,7 @@ Range ferry_counter_range(Host *host, MlirValue argument) {
   MlirOperation owner = mlirBlockGetParentOperation(block);
   intptr_t index = mlirBlockArgumentGetArgNumber(argument);
   intptr_t predecessors = mlirBlockGetNumPredecessors(block);
-  Handle evaluated = ferry_table_get(&host->host_values, argument.ptr);
+  Handle evaluated = ferry_table_get(&host->arguments, argument.ptr);
   if (evaluated)
     return ferry_range(host, ferry_as_value(evaluated));
   if (ferry_op_is(owner, "omp.loop_nest") &&

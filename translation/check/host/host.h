@@ -94,6 +94,7 @@ typedef struct {
   const Event *holder;  /* a map that certainly holds the data */
   bool is_brought_back; /* by an enclosing target data region */
   uint64_t other_flags; /* of the construct's maps that may share bytes */
+  bool shares_object;   /* another of its maps is of the same array or record */
   bool others_write;    /* the kernel may write through one of those */
 } Presence;
 
@@ -138,12 +139,12 @@ typedef struct {
   Events events, calls;
   Pool *outside;
   bool calls_outside;
-  Table pools;       /* by value, or by a global's op */
-  Table functions;   /* by op */
-  Table blocks;      /* the first run of each */
-  Table writes;      /* the Events of each variable */
-  Table ranges;      /* by value */
-  Table host_values; /* the operand of each host_eval argument */
+  Table pools;     /* by value, or by a global's op */
+  Table functions; /* by op */
+  Table blocks;    /* the first run of each */
+  Table writes;    /* the Events of each variable */
+  Table ranges;    /* by value */
+  Table arguments; /* the host's value for a kernel's block argument */
   int depth;
 
   /* Where the walk is. */
@@ -218,9 +219,12 @@ typedef struct {
   Reference at;
 } Content;
 Content ferry_content(Host *host, Reference at, uint64_t size);
-Content ferry_loaded_content(Host *host, MlirOperation load);
+
 /* Whether a value is the address of a variable, rather than a copy of one. */
 bool ferry_is_variable(MlirValue root);
+
+/* loads.c */
+Content ferry_loaded_content(Host *host, MlirOperation load);
 
 /* references.c */
 Reference ferry_reference(Host *host, MlirValue address);
@@ -253,9 +257,21 @@ void ferry_find_presence(Host *host);
 /* Whether a map's construct may copy its data to the host. */
 bool ferry_may_copy_back(const Event *event);
 
+/* accesses.c */
+/* What one op of a kernel touches of a map's data. */
+typedef struct {
+  Extent bytes;
+  bool is_somewhere;             /* it touches just one element among them */
+  bool is_from_start, is_to_end; /* of what is mapped */
+} Access;
+/* The bytes are empty unless it certainly touches this map's. `span` is what
+ * the analysis knows of it. */
+Access ferry_kernel_access(Host *host, Event *event, Handle handle,
+                           Extent span);
+
 /* later_read.c */
-/* An op with which the host reads some of `data` after `event`, when nothing
- * can have written them or copied them back in between. Null if none. */
-Handle ferry_find_later_read(Host *host, const Event *event, Data data);
+/* An op with which the host reads what a kernel has written, when nothing can
+ * have overwritten it or copied it back in between. Null if there is none. */
+Handle ferry_find_later_read(Host *host, const Event *event, Access written);
 
 #endif

@@ -14,6 +14,7 @@ typedef struct Frame {
 
 typedef struct {
   Host *host;
+  Access written;
   Arena arena;
   int steps;
 } Search;
@@ -63,6 +64,20 @@ static Outcome visit_call(const Paths *p, const Event *call) {
   return (Outcome){.may_refresh = call->callee || p->data.pool->is_outside};
 }
 
+/* A read whose subscript has no bound on one side may keep clear of a write
+ * that stops short on that side. A read of a whole array cannot. */
+static bool meets(const Paths *p, const Event *read, const Data *data) {
+  const Access *written = &p->search->written;
+  if (!ferry_same_object(&data->at, &p->data.at))
+    return false;
+  if (!ferry_op_is(read->op, "llvm.load"))
+    return true;
+  if (written->is_somewhere && !read->run->loop)
+    return false;
+  return (data->bytes.begin != INT64_MIN || written->is_from_start) &&
+         (data->bytes.end != INT64_MAX || written->is_to_end);
+}
+
 static Outcome visit(const Paths *p, Event *event) {
   Host *host = p->search->host;
   if (event->kind == EVENT_CALL)
@@ -72,10 +87,8 @@ static Outcome visit(const Paths *p, Event *event) {
   Data data = in_outermost_terms(p, event);
   bool overlaps = ferry_may_overlap(host, &data, &p->data);
   if (event->kind == EVENT_READ)
-    return (Outcome){.read =
-                         overlaps && ferry_same_object(&data.at, &p->data.at)
-                             ? event->op.ptr
-                             : NULL};
+    return (Outcome){.read = overlaps && meets(p, event, &data) ? event->op.ptr
+                                                                : NULL};
   return (Outcome){.may_refresh =
                        overlaps || (p->slot.pool && !event->map &&
                                     ferry_may_overlap(host, &data, &p->slot))};
@@ -229,8 +242,9 @@ static Handle search_outwards(Search *search, const Event *start, Data data,
   return NULL;
 }
 
-Handle ferry_find_later_read(Host *host, const Event *event, Data data) {
-  Search search = {.host = host};
+Handle ferry_find_later_read(Host *host, const Event *event, Access written) {
+  Search search = {.host = host, .written = written};
+  Data data = {event->data.pool, event->data.at, written.bytes};
   Handle read = search_outwards(&search, event, data, 0);
   ferry_free_arena(&search.arena);
   return read;

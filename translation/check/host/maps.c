@@ -64,6 +64,27 @@ static bool *find_lookups(Host *host, const Construct *construct) {
   return is_lookup;
 }
 
+/* Lets a kernel's addresses be put in the host's terms. A variable that the
+ * kernel writes no longer holds the host's value, which matters for one that
+ * subscripts are made from. */
+static void bind_arguments(Host *host, const Site *site) {
+  const Construct *c = site->construct;
+  for (size_t i = 0; i < c->host_value_count; ++i)
+    ferry_table_set(host->arena, &host->arguments, c->host_values[i].argument,
+                    c->host_values[i].value.handle);
+  MlirBlock body = ferry_entry_block(ferry_as_op(c->op), 0);
+  size_t first =
+      c->has_device_addr.count + c->host_value_count + c->reduction_count;
+  for (size_t i = 0; i < c->mapped.count; ++i) {
+    const Map *map = c->mapped.items[i];
+    if (map->rank || map->is_array || map->member_count ||
+        !ferry_effects(site->usage[map->index].variable).writes)
+      ferry_table_set(host->arena, &host->arguments,
+                      mlirBlockGetArgument(body, (intptr_t)(first + i)).ptr,
+                      map->address.handle);
+  }
+}
+
 Site *ferry_open_site(Host *host, MlirOperation op) {
   Plan plan;
   if (!ferry_read_plan(host->reader, host->arena, op, &plan))
@@ -78,12 +99,10 @@ Site *ferry_open_site(Host *host, MlirOperation op) {
              .first = host->events.count};
   if (construct->kind == CONSTRUCT_MAPPER)
     return site;
-  if (construct->kind == CONSTRUCT_TARGET)
+  if (construct->kind == CONSTRUCT_TARGET) {
     site->usage = ferry_analyze_kernel(&host->analysis, host->arena, construct);
-  for (size_t i = 0; i < construct->host_value_count; ++i)
-    ferry_table_set(host->arena, &host->host_values,
-                    construct->host_values[i].argument,
-                    construct->host_values[i].value.handle);
+    bind_arguments(host, site);
+  }
   const bool *is_lookup = find_lookups(host, construct);
   for (size_t i = 0; i < construct->map_count; ++i) {
     const Map *map = construct->maps[i];

@@ -110,12 +110,15 @@ static void compare_siblings(Host *host, Event **maps, size_t count) {
     Presence *presence = &maps[i]->presence;
     if (count > MAX_COMPARED) {
       presence->other_flags = MAP_MOTION | MAP_ALWAYS;
-      presence->others_write = true;
+      presence->others_write = presence->shares_object = true;
       continue;
     }
     for (size_t j = 0; j < count; ++j) {
-      if (i == j || !ferry_may_overlap(host, ferry_event_data(host, maps[i]),
-                                       ferry_event_data(host, maps[j])))
+      const Data *own = ferry_event_data(host, maps[i]);
+      const Data *other = ferry_event_data(host, maps[j]);
+      presence->shares_object |=
+          i != j && ferry_same_object(&own->at, &other->at);
+      if (i == j || !ferry_may_overlap(host, own, other))
         continue;
       const MapUsage *usage = maps[j]->site->usage;
       presence->other_flags |= maps[j]->map->flags;

@@ -28,9 +28,23 @@ static Range join(Range a, Range b) {
                  a.high > b.high ? a.high : b.high};
 }
 
+static int64_t scale_bound(int64_t bound, int64_t factor, int64_t unknown) {
+  int64_t product = 0;
+  return factor && (bound == INT64_MIN || bound == INT64_MAX ||
+                    __builtin_mul_overflow(bound, factor, &product))
+             ? unknown
+             : product;
+}
+
+static Range scale(Range range, int64_t factor) {
+  return (Range){
+      scale_bound(factor < 0 ? range.high : range.low, factor, INT64_MIN),
+      scale_bound(factor < 0 ? range.low : range.high, factor, INT64_MAX)};
+}
+
 Range ferry_multiply_ranges(Range a, Range b) {
-  if ((!a.low && !a.high) || (!b.low && !b.high))
-    return ferry_exactly(0);
+  if (ferry_is_exact(a) || ferry_is_exact(b))
+    return ferry_is_exact(b) ? scale(a, b.low) : scale(b, a.low);
   Range result = {INT64_MAX, INT64_MIN};
   for (int corner = 0; corner < 4; ++corner) {
     int64_t product = 0;
@@ -103,12 +117,15 @@ static Range evaluate(Host *host, MlirValue value) {
                                               : ANY_RANGE;
 }
 
-/* A result that may have wrapped could be anything. */
+/* A result that is seen to wrap could be anything. A counter whose limit is
+ * unknown is taken not to. */
 static Range fit(Range range, unsigned width) {
   if (width >= 64 || !width)
     return range;
   int64_t limit = INT64_C(1) << (width - 1);
-  return range.low >= -limit && range.high < limit ? range : ANY_RANGE;
+  bool fits = (range.low == INT64_MIN || range.low >= -limit) &&
+              (range.high == INT64_MAX || range.high < limit);
+  return fits ? range : ANY_RANGE;
 }
 
 Range ferry_range(Host *host, MlirValue value) {

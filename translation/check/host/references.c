@@ -59,14 +59,16 @@ static Reference pointee(Host *host, Content content, MlirValue fallback) {
 }
 
 Reference ferry_dereference(Host *host, Reference slot) {
-  Content content = {.at = slot};
-  if (slot.root.ptr)
-    content = ferry_content(host, slot, host->reader->pointer_size);
-  return pointee(host, content, (MlirValue){0});
+  return pointee(host, ferry_content(host, slot, host->reader->pointer_size),
+                 (MlirValue){0});
 }
 
 static Reference trace(Host *host, MlirValue address) {
   MlirOperation op = ferry_defining_op(address);
+  Handle mapped =
+      op.ptr ? NULL : ferry_table_get(&host->arguments, address.ptr);
+  if (mapped)
+    return ferry_reference(host, ferry_as_value(mapped));
   if (ferry_op_is(op, "llvm.getelementptr")) {
     Reference base = ferry_reference(host, mlirOperationGetOperand(op, 0));
     return ferry_offset_by(base, element_offset(host, op));
