@@ -164,8 +164,10 @@ static void expose(Host *host, MlirOperation op) {
 /* A module that has `main`, and calls nothing but itself and the runtime, is
  * all of the program that ever runs. */
 static void expose_symbols(Host *host, MlirOperation first) {
-  MlirOperation main = mlirSymbolTableLookup(
-      host->reader->symbols, mlirStringRefCreateFromCString("main"));
+  MlirOperation main = ferry_find_symbol(
+      host->reader,
+      mlirFlatSymbolRefAttrGet(mlirOperationGetContext(host->reader->module),
+                               mlirStringRefCreateFromCString("main")));
   bool is_whole = ferry_function(host, main) && !host->calls_outside;
   for (MlirOperation op = first; op.ptr; op = mlirOperationGetNextInBlock(op))
     if (op.ptr == main.ptr ||
