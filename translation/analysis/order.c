@@ -5,14 +5,16 @@
 
 typedef struct {
   MlirBlock block;
-  size_t latch; /* one more than the last block that branches back here */
-  size_t leap;  /* the farthest block that control can go on to from here */
+  size_t latch;  /* one more than the last block that branches back here */
+  size_t leap;   /* the farthest block that control can go on to from here */
+  Cycle *around; /* the loop that was open before it */
 } Block;
 
 typedef struct {
   Analysis *analysis;
   Arena scratch;
   uint64_t next;
+  Cycle *loop;
 } Numbering;
 
 static size_t successor(const Table *index, const Block *blocks,
@@ -57,6 +59,17 @@ static bool runs_its_regions(MlirOperation op) {
          !ferry_text_is(name, "omp.masked");
 }
 
+static void open_loop(Numbering *n) {
+  Cycle *loop = FERRY_NEW(&n->analysis->reader->arena, Cycle, 1);
+  loop->outermost = n->loop ? n->loop->outermost : loop;
+  n->loop = loop;
+}
+
+static void close_loop(Numbering *n, Cycle *around) {
+  n->loop->end = n->next + 1;
+  n->loop = around;
+}
+
 static void number_regions(Numbering *n, MlirOperation op, bool is_certain);
 
 static void number_block(Numbering *n, MlirBlock block, bool is_certain) {
@@ -67,11 +80,35 @@ static void number_block(Numbering *n, MlirBlock block, bool is_certain) {
     n->next += 2;
     if (mlirOperationGetNumOperands(op)) {
       Moment *moment = FERRY_NEW(arena, Moment, 1);
-      *moment = (Moment){op.ptr, n->next, is_certain};
+      *moment = (Moment){op.ptr, n->next, is_certain, n->loop};
       ferry_table_set(arena, &n->analysis->moments, op.ptr, moment);
     }
-    if (mlirOperationGetNumRegions(op) && !ferry_op_is(op, "omp.target"))
-      number_regions(n, op, is_certain && runs_its_regions(op));
+    if (!mlirOperationGetNumRegions(op) || ferry_op_is(op, "omp.target"))
+      continue;
+    Cycle *around = n->loop;
+    if (ferry_op_is(op, "omp.loop_nest"))
+      open_loop(n);
+    number_regions(n, op, is_certain && runs_its_regions(op));
+    if (n->loop != around)
+      close_loop(n, around);
+  }
+}
+
+static void number_blocks(Numbering *n, Block *blocks, size_t count,
+                          bool is_certain) {
+  FERRY_LIST(const Block *) headers = {0};
+  size_t reach = 0;
+  for (size_t i = 0; i < count; ++i) {
+    if (blocks[i].latch) {
+      blocks[i].around = n->loop;
+      *FERRY_PUSH(&n->scratch, headers) = &blocks[i];
+      open_loop(n);
+    }
+    number_block(n, blocks[i].block, is_certain && reach == i);
+    if (blocks[i].leap > reach)
+      reach = blocks[i].leap;
+    while (headers.count && headers.items[headers.count - 1]->latch <= i + 1)
+      close_loop(n, headers.items[--headers.count]->around);
   }
 }
 
@@ -83,12 +120,7 @@ static void number_regions(Numbering *n, MlirOperation op, bool is_certain) {
       FERRY_PUSH(&n->scratch, blocks)->block = block;
     if (blocks.count > 1)
       find_leaps(&n->scratch, blocks.items, blocks.count);
-    size_t reach = 0;
-    for (size_t i = 0; i < blocks.count; ++i) {
-      number_block(n, blocks.items[i].block, is_certain && reach == i);
-      if (blocks.items[i].leap > reach)
-        reach = blocks.items[i].leap;
-    }
+    number_blocks(n, blocks.items, blocks.count, is_certain);
   }
 }
 

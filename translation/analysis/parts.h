@@ -28,18 +28,28 @@ typedef struct {
   bool is_sure; /* the value is nothing else */
 } Reference;
 
+/* A loop, by the number of its last op. */
+typedef struct Cycle Cycle;
+struct Cycle {
+  uint64_t end;
+  const Cycle *outermost;
+};
+
 /* When an op runs. Ops that run first have lower numbers, within one turn of
  * the loops around them. */
 typedef struct {
   Handle op;
   uint64_t number;
   bool is_certain;
+  const Cycle *loop; /* the innermost around it, or null */
 } Moment;
 
 struct Usage {
   Effects effects;
-  uint64_t read_at;  /* the number of effects.first_read */
-  uint64_t write_at; /* the lowest number of a write */
+  uint64_t read_at; /* the number of effects.first_read */
+  /* Where the innermost and the outermost loop around that read end, or 0. */
+  uint64_t inner_end, outer_end;
+  uint64_t first_write, last_write;
   /* Bytes that are read as anything but a pointer, or copied out of sight. A
    * pointer among them may be rebuilt, so its pointee escapes. */
   Extent leaks[MAX_LEAKS];

@@ -4,7 +4,7 @@
 
 Usage *ferry_new_usage(Flow *flow) {
   Usage *usage = FERRY_NEW(flow->arena, Usage, 1);
-  usage->read_at = usage->write_at = UINT64_MAX;
+  usage->read_at = usage->first_write = UINT64_MAX;
   usage->pointer_size = flow->analysis->reader->pointer_size;
   return usage;
 }
@@ -61,6 +61,8 @@ static void note_read(Reference reference, Extent bytes, Moment moment,
   if (may_be_first && moment.number < usage->read_at) {
     usage->read_at = moment.number;
     usage->effects.first_read = moment.op;
+    usage->inner_end = moment.loop ? moment.loop->end : 0;
+    usage->outer_end = moment.loop ? moment.loop->outermost->end : 0;
   }
 }
 
@@ -74,8 +76,10 @@ void ferry_note_write(Reference reference, Extent bytes, Moment moment) {
   Usage *usage = reference.usage;
   usage->effects.writes = true;
   usage->effects.written = hull(usage->effects.written, bytes);
-  if (moment.number < usage->write_at)
-    usage->write_at = moment.number;
+  if (moment.number < usage->first_write)
+    usage->first_write = moment.number;
+  if (moment.number > usage->last_write)
+    usage->last_write = moment.number;
   if (reference.is_sure && moment.is_certain && !usage->effects.certain_write)
     usage->effects.certain_write = moment.op;
 }
@@ -93,7 +97,7 @@ void ferry_note_escape(Reference reference) {
   usage->leaks[0] = EVERYWHERE;
   if (!reference.is_copy) {
     escape(&usage->effects);
-    usage->write_at = 0;
+    usage->first_write = 0;
   }
 }
 
@@ -150,6 +154,9 @@ static void apply_effects(const Usage *summary, Reference reference,
   read.is_certain &= effects.certain_read != NULL;
   write.is_certain &= effects.certain_write != NULL;
   write.number += effects.first_read != NULL;
+  Cycle call = {write.number, moment.loop ? moment.loop->outermost : &call};
+  if (summary->inner_end)
+    read.loop = &call;
   note_read(reference, moved(reference, effects.read), read,
             effects.first_read != NULL);
   ferry_note_write(reference, moved(reference, effects.written), write);
@@ -191,7 +198,10 @@ void ferry_apply_summary(Flow *flow, const Usage *summary, Reference reference,
 
 Effects ferry_effects(const Usage *usage) {
   Effects effects = usage->effects;
-  if (usage->read_at >= usage->write_at)
+  /* An inner loop may make its first turn in a later turn of an outer one. */
+  if (usage->read_at >= usage->first_write ||
+      (usage->first_write <= usage->outer_end &&
+       usage->last_write > usage->inner_end))
     effects.first_read = NULL;
   return effects;
 }
