@@ -29,7 +29,7 @@ static void add_role(Role *sum, Role role) {
 static const char *mapping_obstacle(const Construct *c, const Map *map,
                                     const Table *attached) {
   if (c->unified_memory)
-    return "under unified shared memory it is not copied at all";
+    return "under unified shared memory the kernel may reach it by any pointer";
   if (map->global_kind != GLOBAL_NONE)
     return "it is declare target, so any device code can name it";
   if (map->flags & MAP_PRESENT)
@@ -149,10 +149,6 @@ const char *ferry_shared_descriptor_obstacle(Optimizer *o, MlirValue address) {
     *sum = sum_roles(o, &variable);
     ferry_table_set(&o->reader.arena, &o->descriptors, trace->object, sum);
   }
-  if (sum->obstacle || !sum->keeps_resident)
-    return sum->obstacle;
-  /* A resident pointer that the host nullifies stays attached on the device. */
-  if (!ferry_owns_its_data(o, address))
-    return "it may be a resident pointer";
-  return sum->obstacle_if_resident;
+  return sum->obstacle || !sum->keeps_resident ? sum->obstacle
+                                               : sum->obstacle_if_resident;
 }

@@ -50,8 +50,7 @@ typedef struct {
 
 Origin ferry_origin_of_address(Optimizer *o, MlirValue address);
 Origin ferry_origin_of_data(Optimizer *o, const Map *map);
-/* Whether a descriptor is known to be no Fortran pointer's. */
-bool ferry_owns_its_data(Optimizer *o, MlirValue descriptor);
+
 /* The values through which this module reaches a local or a global. */
 Addresses ferry_addresses_of(Optimizer *o, const Origin *origin);
 /* Whether a global can be named in another file. */

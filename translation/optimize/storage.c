@@ -8,7 +8,7 @@ enum { MAX_TEMPORARIES = 8, MAX_FIELDS = 1024 };
 
 /* The fields of a descriptor, and flang's values for the attribute. */
 enum { FIELD_DATA = 0, FIELD_ATTRIBUTE = 5 };
-enum { ATTRIBUTE_OTHER = 0, ATTRIBUTE_ALLOCATABLE = 2, ATTRIBUTE_UNKNOWN = -1 };
+enum { ATTRIBUTE_ALLOCATABLE = 2, ATTRIBUTE_UNKNOWN = -1 };
 
 static bool is_noalias_parameter(MlirValue value) {
   if (!mlirValueIsABlockArgument(value))
@@ -179,16 +179,11 @@ static Described describe(Optimizer *o, MlirValue address, int depth) {
   else if (variable.kind == ORIGIN_GLOBAL)
     described = describe_global(o, variable);
   else if (variable.kind == ORIGIN_ARGUMENT) /* no pointer is noalias */
-    described = (Described){ATTRIBUTE_OTHER, variable};
+    described.data = variable;
   known = FERRY_NEW(&o->reader.arena, Described, 1);
   *known = described;
   ferry_table_set(&o->reader.arena, &o->origins, trace->object, known);
   return described;
-}
-
-bool ferry_owns_its_data(Optimizer *o, MlirValue descriptor) {
-  int64_t attribute = describe(o, descriptor, 0).attribute;
-  return attribute == ATTRIBUTE_OTHER || attribute == ATTRIBUTE_ALLOCATABLE;
 }
 
 Origin ferry_origin_of_data(Optimizer *o, const Map *map) {

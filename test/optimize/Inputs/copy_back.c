@@ -1,0 +1,10 @@
+/* Runs the functions of copy-back.mlir, each of which should leave 7. */
+#include <stdio.h>
+
+int always(void), empty_first(void);
+
+int main(void) {
+  printf("always: %d\n", always());
+  printf("empty_first: %d\n", empty_first());
+  return 0;
+}
