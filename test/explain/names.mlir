@@ -4,7 +4,7 @@
 // RUN: ferry mlir-opt --ferry-explain=format=json %s -o /dev/null 2> %t.json
 // RUN: %python -m json.tool %t.json | FileCheck %s --check-prefix=JSON
 
-//      CHECK:a "b"\c\x0a.f90:3:4: target enter data in größe (not offloaded: no device is named)
+//      CHECK:a "b"\c\x0a.f90:3:4: target enter data in größe (not offloaded)
 // CHECK-NEXT:  #  variable     direction  bytes  rule
 // CHECK-NEXT:  1  température  to         4      variable
 // CHECK-NEXT:  2  温度         to         4      variable

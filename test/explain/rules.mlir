@@ -103,6 +103,15 @@ module attributes {llvm.target_triple = "x86_64-pc-linux-gnu", omp.is_target_dev
     // CHECK: {{.*}}rules.mlir:[[@LINE+2]]:5: target in rules
     // CHECK-NEXT: no entries
     omp.target {
+      // CHECK: {{.*}}rules.mlir:[[@LINE+1]]:7: target in rules (not offloaded)
+      omp.target {
+        omp.terminator
+      }
+      omp.terminator
+    }
+    %never = llvm.mlir.constant(false) : i1
+    // CHECK: {{.*}}rules.mlir:[[@LINE+1]]:5: target in rules (not offloaded)
+    omp.target if(%never) {
       omp.terminator
     }
     llvm.return

@@ -37,6 +37,7 @@ const Formula *ferry_name(Arena *arena, const char *name);
 const Formula *ferry_unspoken(Arena *arena, const void *identity);
 const Formula *ferry_assuming(Arena *arena, const Formula *f, unsigned assumes);
 
+typedef const Formula *Operation(Arena *, const Formula *, const Formula *);
 const Formula *ferry_sum(Arena *arena, const Formula *a, const Formula *b);
 const Formula *ferry_difference(Arena *arena, const Formula *a,
                                 const Formula *b);

@@ -293,7 +293,7 @@ static bool is_default_integer(MlirOperation op) {
 static const Formula *evaluate(Terms *t, MlirValue value) {
   static const struct {
     const char *name;
-    const Formula *(*apply)(Arena *, const Formula *, const Formula *);
+    Operation *apply;
   } arithmetic[] = {{"llvm.add", ferry_sum},
                     {"llvm.sub", ferry_difference},
                     {"llvm.mul", ferry_product},

@@ -57,7 +57,7 @@ typedef struct {
   const char *symbol, *name; /* of its function, or of the mapper */
   Source source;
   bool is_mapper;
-  bool is_offloaded; /* false if the module names no device */
+  bool is_offloaded; /* its entries can reach the runtime */
   const Row *rows;
   size_t row_count;
   /* Both empty if the optimiser changed nothing. */

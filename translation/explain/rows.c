@@ -94,11 +94,6 @@ static void nest(Arena *arena, const Plan *plan, Row *rows) {
   }
 }
 
-/* The map of the pointer that an entry with MAP_ATTACH attaches. */
-static const Map *attached_pointer(const Map *map) {
-  return map->slot.handle ? map : map->top_members[0];
-}
-
 static Attaches own_attachment(const Entry *entry) {
   if (entry->flags & MAP_ATTACH)
     return entry->flags & (MAP_ALWAYS | MAP_PRIVATE) ? ATTACHES_ALWAYS
@@ -110,7 +105,9 @@ static Attaches own_attachment(const Entry *entry) {
 
 /* A slot is known by where it lies, since each map may compute its address. */
 static Handle slot_key(Explainer *explainer, Arena *arena, const Map *map) {
-  MlirValue slot = ferry_as_value(map->slot.handle);
+  /* The slot of a descriptor that is passed privately is its member's. */
+  MlirValue slot = ferry_as_value(
+      map->slot.handle ? map->slot.handle : map->top_members[0]->slot.handle);
   Trace trace = ferry_trace_address(&explainer->reader, slot);
   const char *text =
       ferry_format(arena, "%p+%lld", trace.base, (long long)trace.offset);
@@ -128,11 +125,10 @@ static void find_attachments(Explainer *explainer, Arena *arena,
   Table attachers = {0};
   for (size_t i = 0; i < plan->entries.count; ++i) {
     rows[i].attaches = own_attachment(&entries[i]);
-    if (entries[i].flags & MAP_ATTACH)
-      ferry_table_set(
-          arena, &attachers,
-          slot_key(explainer, arena, attached_pointer(entries[i].map)),
-          &rows[i]);
+    if (entries[i].map && (entries[i].rule == RULE_ATTACH ||
+                           entries[i].rule == RULE_PRIVATE_DESCRIPTOR))
+      ferry_table_set(arena, &attachers,
+                      slot_key(explainer, arena, entries[i].map), &rows[i]);
   }
   for (size_t i = 0; attachers.count && i < plan->entries.count; ++i) {
     if (rows[i].attaches != ATTACHES_NEVER)
@@ -204,6 +200,14 @@ static const char *function_name(const Reader *reader, Arena *arena,
   return is_external ? ferry_copy_text(arena, name, length - 1) : name;
 }
 
+static bool is_offloaded(const Reader *reader, const Construct *construct) {
+  if (ferry_ancestor(ferry_as_op(construct->op), "omp.target").ptr)
+    return false;
+  Value condition = construct->condition;
+  return reader->is_device || (reader->has_devices &&
+                               (!condition.is_constant || condition.constant));
+}
+
 Report ferry_report(Explainer *explainer, Arena *arena, const Plan *plan,
                     const Plan *former) {
   static const char *const kinds[] = {[CONSTRUCT_TARGET] = "target",
@@ -219,7 +223,7 @@ Report ferry_report(Explainer *explainer, Arena *arena, const Plan *plan,
                    .name = function_name(reader, arena, construct->function),
                    .source = construct->source,
                    .is_mapper = construct->kind == CONSTRUCT_MAPPER,
-                   .is_offloaded = reader->has_devices || reader->is_device,
+                   .is_offloaded = is_offloaded(reader, construct),
                    .rows = make_rows(explainer, arena, plan),
                    .row_count = plan->entries.count};
   if (former)

@@ -71,6 +71,8 @@ static const Expr *find_reach(const Expr *select, bool *holds_if_negative) {
 
 static const Formula *choose(Evaluation *e, const Expr *expr) {
   const Formula *test = evaluate(e, expr->a);
+  const Formula *if_true = evaluate(e, expr->b),
+                *if_false = evaluate(e, expr->c);
   int64_t holds = 0, number = 0;
   if (!ferry_is_number(test, &holds))
     return NULL;
@@ -80,8 +82,7 @@ static const Formula *choose(Evaluation *e, const Expr *expr) {
     const Expr *stride = reach->kind == EXPR_MUL ? reach->b : reach;
     holds = ferry_is_negative(evaluate(e, stride)) == holds_if_negative;
   }
-  return ferry_assuming(e->arena, evaluate(e, holds ? expr->b : expr->c),
-                        test->assumes);
+  return ferry_assuming(e->arena, holds ? if_true : if_false, test->assumes);
 }
 
 static const Formula *locate(Evaluation *e, Handle address) {
@@ -91,12 +92,14 @@ static const Formula *locate(Evaluation *e, Handle address) {
                    ferry_number(e->arena, trace.offset));
 }
 
+static const Formula *apply(Evaluation *e, Operation *operation,
+                            const Expr *expr) {
+  const Formula *a = evaluate(e, expr->a), *b = evaluate(e, expr->b);
+  return operation(e->arena, a, b);
+}
+
 static const Formula *compute(Evaluation *e, const Expr *expr) {
   Arena *arena = e->arena;
-  const Formula *a = expr->a ? evaluate(e, expr->a) : NULL;
-  const Formula *b = expr->b ? evaluate(e, expr->b) : NULL;
-  if (expr->c)
-    evaluate(e, expr->c);
   switch (expr->kind) {
   case EXPR_INTEGER:
     return e->terms ? ferry_table_get(&e->terms->known, expr->handle) : NULL;
@@ -106,14 +109,14 @@ static const Formula *compute(Evaluation *e, const Expr *expr) {
                : NULL;
   case EXPR_ADD:
   case EXPR_OFFSET:
-    return ferry_sum(arena, a, b);
+    return apply(e, ferry_sum, expr);
   case EXPR_SUB:
   case EXPR_DISTANCE:
-    return ferry_difference(arena, a, b);
+    return apply(e, ferry_difference, expr);
   case EXPR_MUL:
-    return ferry_product(arena, a, b);
+    return apply(e, ferry_product, expr);
   case EXPR_DIV:
-    return ferry_quotient(arena, a, b);
+    return apply(e, ferry_quotient, expr);
   case EXPR_LESS:
   case EXPR_EQUAL:
     return compare(e, expr);
@@ -125,10 +128,12 @@ static const Formula *compute(Evaluation *e, const Expr *expr) {
   case EXPR_ADDRESS:
     return locate(e, expr->handle);
   case EXPR_ELEMENT:
-    return ferry_sum(
-        arena, a, ferry_product(arena, b, ferry_number(arena, expr->number)));
+    return ferry_sum(arena, evaluate(e, expr->a),
+                     ferry_product(arena, evaluate(e, expr->b),
+                                   ferry_number(arena, expr->number)));
   case EXPR_PAST:
-    return ferry_sum(arena, a, ferry_number(arena, expr->number));
+    return ferry_sum(arena, evaluate(e, expr->a),
+                     ferry_number(arena, expr->number));
   default:
     return ferry_unspoken(arena, expr);
   }

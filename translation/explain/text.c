@@ -178,7 +178,7 @@ void ferry_write_table(FILE *out, Arena *arena, const Report *report) {
           printable(arena, short_path(report->source.file)),
           report->source.line, report->source.column, report->kind,
           report->is_mapper ? "" : "in ", printable(arena, report->name),
-          report->is_offloaded ? "" : " (not offloaded: no device is named)");
+          report->is_offloaded ? "" : " (not offloaded)");
   if (report->row_count)
     write_rows(out, arena, report);
   else
