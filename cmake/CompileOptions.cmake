@@ -20,7 +20,9 @@ add_compile_options(-Wall -Wextra -ffunction-sections -fdata-sections
   "-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 # Full debug information for MLIR's headers would be most of the plugin's size.
-set(CMAKE_CXX_FLAGS_RELWITHDEBINFO "-O2 -g1")
+# Debian 12's valgrind gives up on a process that holds clang's DWARF 5.
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -gdwarf-4 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_RELWITHDEBINFO "-O2 -gdwarf-4 -g1")
 # The shim must see MLIR's classes as MLIR's own build did.
 string(APPEND CMAKE_CXX_FLAGS " -fno-exceptions")
 if(NOT FERRY_LLVM_HAS_RTTI)
