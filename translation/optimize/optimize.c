@@ -69,17 +69,31 @@ static void set_attribute(MlirOperation op, const char *name,
     mlirOperationRemoveDiscardableAttributeByName(op, key);
 }
 
-static void remark_on(const Candidate *c) {
-  if (c->kind == PRIVATE_DESCRIPTOR && c->obstacle)
-    ferry_remark(c->loc, "the descriptor of '%s' stays mapped: %s", c->name,
-                 c->obstacle);
-  else if (c->kind == PRIVATE_DESCRIPTOR)
-    ferry_remark(c->loc, "the descriptor of '%s' is passed privately", c->name);
-  else if (c->obstacle)
-    ferry_remark(c->loc, "'%s' keeps its copy back: %s", c->name, c->obstacle);
+static const char *describe(Arena *arena, const Candidate *c) {
+  if (c->kind == PRIVATE_DESCRIPTOR)
+    return c->obstacle
+               ? ferry_format(arena, "the descriptor of '%s' stays mapped: %s",
+                              c->name, c->obstacle)
+               : ferry_format(arena,
+                              "the descriptor of '%s' is passed privately",
+                              c->name);
+  return c->obstacle
+             ? ferry_format(arena, "'%s' keeps its copy back: %s", c->name,
+                            c->obstacle)
+             : ferry_format(
+                   arena, "'%s' is not copied back: the kernel never writes it",
+                   c->name);
+}
+
+/* Flang puts a map where its variable is declared, which is one place for all
+ * the constructs that use it. */
+static void remark_on(Arena *arena, MlirOperation op, const Candidate *c) {
+  Source source = ferry_read_source(mlirOperationGetLocation(op));
+  if (source.line)
+    ferry_remark(c->loc, "%s (target at line %u)", describe(arena, c),
+                 source.line);
   else
-    ferry_remark(c->loc, "'%s' is not copied back: the kernel never writes it",
-                 c->name);
+    ferry_remark(c->loc, "%s", describe(arena, c));
 }
 
 static void record_changes(Optimizer *o, Arena *arena, MlirOperation op,
@@ -92,7 +106,7 @@ static void record_changes(Optimizer *o, Arena *arena, MlirOperation op,
     if (!c.obstacle)
       *FERRY_PUSH(arena, positions[c.kind]) = c.position;
     if (remarks)
-      remark_on(&c);
+      remark_on(arena, op, &c);
   }
   for (int kind = 0; kind < CHANGES; ++kind)
     set_attribute(op, attributes[kind],

@@ -49,15 +49,19 @@ static Table relate_members(const Plan *plan) {
   return addresses;
 }
 
+static Known value_of(const Known *values, const Expr *expr) {
+  return ferry_is_constant(expr) ? (Known){.number = (uint64_t)expr->number}
+                                 : values[expr->index];
+}
+
 static Known evaluate(const Known *values, const Table *addresses,
                       const Expr *expr) {
   Known opaque = {.base = expr};
-  Known a = expr->a ? values[expr->a->index] : opaque;
-  Known b = expr->b ? values[expr->b->index] : opaque;
+  Known a = expr->a ? value_of(values, expr->a) : opaque;
+  Known b = expr->b ? value_of(values, expr->b) : opaque;
   const Known *traced = NULL;
   switch (expr->kind) {
-  case EXPR_CONSTANT:
-    return (Known){.number = (uint64_t)expr->number};
+
   case EXPR_ADDRESS:
     traced = ferry_table_get(addresses, expr->handle);
     return traced ? *traced : (Known){.base = expr->handle};
@@ -77,7 +81,7 @@ static Known evaluate(const Known *values, const Table *addresses,
                ? (Known){.number = (int64_t)a.number < (int64_t)b.number}
                : opaque;
   case EXPR_SELECT:
-    return a.base ? opaque : values[(a.number ? expr->b : expr->c)->index];
+    return a.base ? opaque : value_of(values, a.number ? expr->b : expr->c);
   default:
     return opaque;
   }
@@ -155,8 +159,8 @@ static void compact_run(const Compaction *c, size_t first, size_t end) {
   size_t count = 0, left = 0;
   for (size_t i = first; i < end; ++i) {
     Entry *entry = &plan->entries.items[i];
-    Known begin = c->values[entry->begin->index];
-    Known size = c->values[entry->size->index];
+    Known begin = value_of(c->values, entry->begin);
+    Known size = value_of(c->values, entry->size);
     c->dropped[i] =
         !(entry->flags & MAP_MOTION) || (!size.base && !size.number);
     left += !c->dropped[i];
