@@ -52,12 +52,12 @@ void ferry_check_lost_writes(Checker *checker, const Site *site) {
   const bool *is_mold = find_molds(host, site->construct);
   for (size_t i = 0; i < site->construct->map_count; ++i) {
     Event *event = site->events[i];
-    const Effects *effects = &site->usage[i].data;
-    if (!event || !effects->certain_write || !stays_on_device(event) ||
+    Effects effects = ferry_map_effects(site, site->construct->maps[i]);
+    if (!event || !effects.certain_write || !stays_on_device(event) ||
         is_mold[event->map->parent ? event->map->parent->index : i])
       continue;
-    Access written = ferry_kernel_access(host, event, effects->certain_write,
-                                         effects->written);
+    Access written = ferry_kernel_access(host, event, effects.certain_write,
+                                         effects.written);
     Handle read = written.bytes.begin < written.bytes.end
                       ? ferry_find_later_read(host, event, written)
                       : NULL;

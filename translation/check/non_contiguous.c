@@ -7,8 +7,8 @@ void ferry_check_contiguity(Checker *checker, const Site *site) {
   Host *host = &checker->host;
   for (size_t i = 0; i < site->construct->map_count; ++i) {
     const Map *map = site->construct->maps[i];
-    if (!map->rank || map->on_device ||
-        (map->flags & (MAP_ATTACH | MAP_IMPLICIT | MAP_RETURN_PARAM)))
+    if (!map->rank || site->only_asks[i] ||
+        (map->flags & (MAP_ATTACH | MAP_IMPLICIT)))
       continue;
     if (ferry_measure_map(host, map, ferry_settle_bounds(host, map)).has_gaps)
       ferry_warn(checker, WARNING_NON_CONTIGUOUS,

@@ -21,7 +21,7 @@ static Subscripts subscripts(const Bounds *bounds) {
   __int128 step = has_step && stride.constant ? stride.constant : 1;
   __int128 steps = (__int128)limit.constant - 1;
   if (bounds->upper.handle)
-    steps = (limit.constant - first) * step < 0
+    steps = (step > 0 ? limit.constant < first : limit.constant > first)
                 ? -1
                 : (limit.constant - first) / step;
   if (steps < 0)
@@ -111,7 +111,7 @@ static void check_map(Checker *checker, const Map *map) {
 void ferry_check_bounds(Checker *checker, const Site *site) {
   for (size_t i = 0; i < site->construct->map_count; ++i) {
     const Map *map = site->construct->maps[i];
-    if (map->rank && !(map->flags & MAP_ATTACH) &&
+    if (map->rank && !site->only_asks[i] && !(map->flags & MAP_ATTACH) &&
         !ferry_is_character_map(&checker->host, map))
       check_map(checker, map);
   }

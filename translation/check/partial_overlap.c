@@ -33,7 +33,7 @@ static bool restore_subscript(Host *host, const Map *map, Value *bound) {
 }
 
 static bool measure(Host *host, const Map *map, Piece *piece) {
-  if (map->by_copy || map->is_partial || map->on_device ||
+  if (map->by_copy || map->is_partial ||
       (map->flags & (MAP_ATTACH | MAP_PRIVATE | MAP_LITERAL | MAP_IMPLICIT)))
     return false;
   Bounds *bounds = ferry_settle_bounds(host, map);
@@ -74,13 +74,14 @@ static int by_place(const void *left, const void *right) {
                : compare((int64_t)a->map->index, (int64_t)b->map->index);
 }
 
-static size_t collect(Host *host, Arena *arena, const Construct *construct,
+static size_t collect(Host *host, Arena *arena, const Site *site,
                       Piece *pieces) {
+  const Construct *construct = site->construct;
   Table firsts = {0};
   size_t count = 0;
   for (size_t i = 0; i < construct->map_count; ++i) {
     Piece *piece = &pieces[count];
-    if (!measure(host, construct->maps[i], piece))
+    if (site->only_asks[i] || !measure(host, construct->maps[i], piece))
       continue;
     const Piece *first = ferry_table_get(&firsts, piece->origin.object);
     if (!first)
@@ -97,7 +98,7 @@ void ferry_check_overlap(Checker *checker, const Site *site) {
     return;
   Arena arena = {0};
   Piece *pieces = FERRY_NEW(&arena, Piece, maps);
-  size_t count = collect(&checker->host, &arena, site->construct, pieces);
+  size_t count = collect(&checker->host, &arena, site, pieces);
   qsort(pieces, count, sizeof *pieces, by_place);
   /* Pieces within one that contains them all find their storage mapped. */
   const Piece *reach = pieces;

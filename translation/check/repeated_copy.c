@@ -165,7 +165,7 @@ void ferry_check_repeated_copies(Checker *checker, const Site *site) {
   for (size_t i = 0; i < site->construct->map_count; ++i) {
     Event *event = site->events[i];
     const Map *map = site->construct->maps[i];
-    if (!event || !event->data.pool || (!map->rank && !map->is_array) ||
+    if (!event || !event->data.pool || !ferry_maps_array(&checker->host, map) ||
         !(map->flags & MAP_MOTION) || map->global_kind == GLOBAL_COPY ||
         (map->flags & (MAP_PRESENT | MAP_PRIVATE)) ||
         event->presence.may_be_held)

@@ -141,7 +141,7 @@ void ferry_check_attachment(Checker *checker, const Site *site) {
   for (size_t i = 0; i < construct->map_count; ++i) {
     const Map *map = construct->maps[i];
     const Usage *usage = site->usage[i].variable;
-    if (map->parent || map->slot.handle || map->on_device ||
+    if (map->parent || map->slot.handle || site->only_asks[i] ||
         map->is_device_ptr || !ferry_pointee_count(usage) ||
         ferry_table_get(&checked, usage))
       continue;

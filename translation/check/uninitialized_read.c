@@ -15,12 +15,13 @@ static bool is_fresh_storage(const Event *event) {
 void ferry_check_first_reads(Checker *checker, const Site *site) {
   for (size_t i = 0; i < site->construct->map_count; ++i) {
     const Map *map = site->construct->maps[i];
-    Handle read = site->usage[i].data.first_read;
+    Effects effects = ferry_map_effects(site, map);
+    Handle read = effects.first_read;
     if (!read || !site->events[i] || !is_fresh_storage(site->events[i]))
       continue;
-    Extent bytes = ferry_kernel_access(&checker->host, site->events[i], read,
-                                       site->usage[i].data.read)
-                       .bytes;
+    Extent bytes =
+        ferry_kernel_access(&checker->host, site->events[i], read, effects.read)
+            .bytes;
     if (bytes.begin == bytes.end)
       continue;
     bool returns = map->flags & MAP_FROM;

@@ -21,13 +21,25 @@ static bool may_repeat(MlirOperation op) {
   return false;
 }
 
+static bool is_field(const Map *map) {
+  return map->parent && !map->slot.handle && !map->is_remote &&
+         map->address_offset != UNKNOWN_OFFSET;
+}
+
+/* The analysis is certain only of a whole record. */
+Effects ferry_map_effects(const Site *site, const Map *map) {
+  const MapUsage *usage = &site->usage[map->index];
+  return is_field(map) ? ferry_effects(usage->variable) : usage->data;
+}
+
 Access ferry_kernel_access(Host *host, Event *event, Handle handle,
                            Extent span) {
+  const Map *map = event->map;
   const Data *mapped = ferry_event_data(host, event);
-  Range reach = ANY_RANGE;
-  /* For a member, the analysis counts from the start of its record. */
-  if (!event->map->parent || event->map->slot.handle)
-    reach = ferry_add_ranges((Range){span.begin, span.end}, mapped->at.offset);
+  Range origin =
+      ferry_add_ranges(mapped->at.offset,
+                       ferry_exactly(is_field(map) ? -map->address_offset : 0));
+  Range reach = ferry_add_ranges((Range){span.begin, span.end}, origin);
   MlirOperation op = ferry_as_op(handle);
   bool stores = ferry_op_is(op, "llvm.store");
   int64_t size = 0;
@@ -43,10 +55,11 @@ Access ferry_kernel_access(Host *host, Event *event, Handle handle,
     }
   }
   Extent bytes = intersect(mapped->bytes, reach);
-  bool is_within = bytes.begin == reach.low && bytes.end == reach.high &&
-                   bytes.begin != INT64_MIN && bytes.end != INT64_MAX;
+  /* Where there are other parts to touch, it must at least start in this one.
+   */
+  bool starts_within = bytes.begin == reach.low && reach.low != INT64_MIN;
   if (bytes.begin >= bytes.end ||
-      (event->presence.shares_object && !is_within && !event->map->parent))
+      (!starts_within && (is_field(map) || event->presence.shares_object)))
     return (Access){0};
   return (Access){.bytes = bytes,
                   .is_somewhere = size && !may_repeat(op) &&

@@ -81,7 +81,8 @@ static void survey_fortran(Host *host, MlirOperation op, const char *name) {
     if (!pool)
       continue;
     Pool *data = ferry_pointees(host, pool);
-    if (!strcmp(name, "ioOutputAscii")) {
+    if (!strcmp(name, "ioOutputAscii") ||
+        starts_with(name, "CharacterCompareScalar")) {
       ferry_add_event(host, EVENT_READ, op, operand, 0);
     } else if (reads && (i || mlirOperationGetNumResults(op))) {
       ferry_add_event(host, EVENT_READ, op, operand, 1);

@@ -125,6 +125,8 @@ struct Site {
   const Construct *construct;
   const MapUsage *usage; /* of a target */
   Event **events;        /* by Map.index; null for a map that holds no data */
+  bool
+      *only_asks; /* by Map.index: it is in a use_device or has_device clause */
   const Site *within;
   size_t first, end;
   bool has_calls; /* in its region */
@@ -247,6 +249,9 @@ typedef struct {
   bool has_gaps;
 } Span;
 Span ferry_measure_map(Host *host, const Map *map, const Bounds *bounds);
+bool ferry_maps_array(Host *host, const Map *map);
+/* Whether the bounds name every element, however many there are. */
+bool ferry_maps_whole(Host *host, const Map *map);
 /* Where the map's array, or its whole object, starts. */
 Reference ferry_map_origin(Host *host, const Map *map);
 /* Whether flang's bounds mix up a string's length with an array's shape. */
@@ -258,6 +263,8 @@ void ferry_find_presence(Host *host);
 bool ferry_may_copy_back(const Event *event);
 
 /* accesses.c */
+/* On the map's data or, for a field, on its record. */
+Effects ferry_map_effects(const Site *site, const Map *map);
 /* What one op of a kernel touches of a map's data. */
 typedef struct {
   Extent bytes;

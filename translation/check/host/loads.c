@@ -1,6 +1,8 @@
 /* The value that a load gives: the one just stored, or the only one ever. */
 #include "translation/check/host/host.h"
 
+#include <string.h>
+
 enum { MAX_LOOK_BACK = 256 };
 
 static bool has_operand(MlirOperation op, MlirValue value) {
@@ -41,7 +43,7 @@ static bool is_plain_scalar(MlirValue address) {
           : ferry_defining_op(address);
   if (!ferry_op_is(owner, "llvm.alloca") &&
       !(mlirValueIsABlockArgument(address) &&
-        ferry_op_name(owner).data[0] == 'o'))
+        strncmp(ferry_op_name(owner).data, "omp.", 4) == 0))
     return false;
   int steps = 0;
   for (MlirOpOperand use = mlirValueGetFirstUse(address);

@@ -6,7 +6,7 @@
 enum { MAPPER_REACH = 4 };
 
 static bool holds_data(const Map *map) {
-  return !map->by_copy && !map->on_device && !map->is_partial &&
+  return !map->by_copy && !map->is_partial &&
          !(map->flags & (MAP_ATTACH | MAP_LITERAL));
 }
 
@@ -53,15 +53,18 @@ static void note_pointers(Host *host, const Site *site, const Map *map) {
   }
 }
 
-/* The maps of use_device clauses only ask for an address. */
 static bool *find_lookups(Host *host, const Construct *construct) {
-  bool *is_lookup = FERRY_NEW(host->arena, bool, construct->map_count);
+  bool *only_asks = FERRY_NEW(host->arena, bool, construct->map_count);
   const Clause *clauses[] = {&construct->use_device_addr,
-                             &construct->use_device_ptr};
-  for (size_t c = 0; c < 2; ++c)
+                             &construct->use_device_ptr,
+                             &construct->has_device_addr};
+  for (size_t c = 0; c < sizeof clauses / sizeof *clauses; ++c)
     for (size_t i = 0; i < clauses[c]->count; ++i)
-      is_lookup[clauses[c]->items[i]->index] = true;
-  return is_lookup;
+      only_asks[clauses[c]->items[i]->index] = true;
+  for (size_t i = 0; i < construct->map_count; ++i)
+    if (construct->maps[i]->parent)
+      only_asks[i] = only_asks[construct->maps[i]->parent->index];
+  return only_asks;
 }
 
 /* Lets a kernel's addresses be put in the host's terms. A variable that the
@@ -77,7 +80,7 @@ static void bind_arguments(Host *host, const Site *site) {
       c->has_device_addr.count + c->host_value_count + c->reduction_count;
   for (size_t i = 0; i < c->mapped.count; ++i) {
     const Map *map = c->mapped.items[i];
-    if (map->rank || map->is_array || map->member_count ||
+    if (ferry_maps_array(host, map) || map->member_count ||
         !ferry_effects(site->usage[map->index].variable).writes)
       ferry_table_set(host->arena, &host->arguments,
                       mlirBlockGetArgument(body, (intptr_t)(first + i)).ptr,
@@ -95,6 +98,7 @@ Site *ferry_open_site(Host *host, MlirOperation op) {
   *site =
       (Site){.construct = construct,
              .events = FERRY_NEW(host->arena, Event *, construct->map_count),
+             .only_asks = find_lookups(host, construct),
              .within = host->within,
              .first = host->events.count};
   if (construct->kind == CONSTRUCT_MAPPER)
@@ -103,10 +107,10 @@ Site *ferry_open_site(Host *host, MlirOperation op) {
     site->usage = ferry_analyze_kernel(&host->analysis, host->arena, construct);
     bind_arguments(host, site);
   }
-  const bool *is_lookup = find_lookups(host, construct);
+
   for (size_t i = 0; i < construct->map_count; ++i) {
     const Map *map = construct->maps[i];
-    if (is_lookup[map->parent ? map->parent->index : i])
+    if (site->only_asks[i])
       continue;
     add_map_events(host, EVENT_MAP, site, map);
     note_pointers(host, site, map);

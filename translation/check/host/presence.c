@@ -68,15 +68,20 @@ static bool may_have_exited(const Tracker *t, const Event *event) {
          (exit && (exit->position < event->position || exit->run->loop));
 }
 
-static bool certainly_holds(Host *host, Event *holder, const Data *data) {
-  const Data *held = ferry_event_data(host, holder);
-  return ferry_is_unconditional(holder->site->construct) &&
-         !holder->site->construct->device.handle &&
-         ferry_same_object(&held->at, &data->at) &&
-         (held->bytes.end == INT64_MAX
-              ? held->bytes.begin == data->bytes.begin
-              : held->bytes.begin <= data->bytes.begin &&
-                    data->bytes.end <= held->bytes.end);
+/* An implicit map takes whatever part of its variable is there. */
+static bool certainly_holds(Host *host, Event *holder, const Event *event) {
+  const Data *held = ferry_event_data(host, holder), *data = &event->data;
+  if (!ferry_is_unconditional(holder->site->construct) ||
+      holder->site->construct->device.handle ||
+      !ferry_same_object(&held->at, &data->at) ||
+      !ferry_overlaps(held->bytes, data->bytes))
+    return false;
+  if (held->bytes.end != INT64_MAX)
+    return held->bytes.begin <= data->bytes.begin &&
+           data->bytes.end <= held->bytes.end;
+  return ferry_is_exact(held->at.offset) &&
+         ((event->map->flags & MAP_IMPLICIT) ||
+          ferry_maps_whole(host, holder->map));
 }
 
 static void compare_holders(Tracker *t, Event *event) {
@@ -93,12 +98,12 @@ static void compare_holders(Tracker *t, Event *event) {
       continue;
     presence->may_be_held = true;
     presence->is_brought_back |= (holder->map->flags & MAP_FROM) != 0;
-    if (certainly_holds(t->host, holder, data))
+    if (certainly_holds(t->host, holder, event))
       presence->holder = holder;
   }
   for (size_t i = 0; i < t->entered.count && !may_have_exited(t, event); ++i)
     if (t->entered.items[i]->function == event->function &&
-        certainly_holds(t->host, t->entered.items[i], data))
+        certainly_holds(t->host, t->entered.items[i], event))
       presence->holder = t->entered.items[i];
   if (event->site->construct->device.handle)
     presence->holder = NULL;

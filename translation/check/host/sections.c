@@ -3,6 +3,8 @@
 #include "translation/check/host/host.h"
 #include "translation/plan/rules.h"
 
+#include "llvm-c/Core.h"
+
 static Value settle(Host *host, Value value) {
   if (!value.handle || value.is_constant)
     return value;
@@ -55,6 +57,34 @@ Span ferry_measure_map(Host *host, const Map *map, const Bounds *bounds) {
                     (uint64_t)section.size->number;
   ferry_free_arena(&arena);
   return span;
+}
+
+bool ferry_maps_array(Host *host, const Map *map) {
+  if (map->rank || !map->type.handle)
+    return map->rank > 0;
+  const Shape *shape =
+      ferry_shape(host->reader, ferry_as_type(map->type.handle));
+  return LLVMGetTypeKind(shape->type) == LLVMArrayTypeKind;
+}
+
+static bool is_one_less(Value value, Value than) {
+  MlirOperation op = ferry_defining_op(ferry_as_value(value.handle));
+  int64_t constant = 0;
+  return ferry_op_is(op, "llvm.sub") &&
+         mlirOperationGetOperand(op, 0).ptr == than.handle &&
+         ferry_constant_integer(mlirOperationGetOperand(op, 1), &constant) &&
+         constant == 1;
+}
+
+bool ferry_maps_whole(Host *host, const Map *map) {
+  for (size_t d = 0; d < map->rank; ++d) {
+    const Bounds *bounds = &map->bounds[d];
+    Value lower = settle(host, bounds->lower);
+    if (!lower.is_constant || lower.constant || !bounds->upper.handle ||
+        !is_one_less(bounds->upper, bounds->extent))
+      return false;
+  }
+  return true;
 }
 
 Reference ferry_map_origin(Host *host, const Map *map) {
