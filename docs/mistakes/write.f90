@@ -1,0 +1,7 @@
+real :: a(100) = 1
+!$omp target teams distribute parallel do map(to: a)
+do i = 1, 100
+  a(i) = 2 * a(i)
+end do
+print *, sum(a)
+end
