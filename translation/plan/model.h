@@ -40,6 +40,7 @@ typedef enum { GENERATION_22, GENERATION_23 } Generation;
 typedef struct {
   Value lower, upper, extent, stride;
   bool stride_in_bytes;
+  bool is_whole;  /* it runs from 0 to one below its extent */
   uint64_t pitch; /* bytes between neighbours if the type tells, else 0 */
 } Bounds;
 
@@ -104,10 +105,12 @@ struct Map {
   size_t top_count;
   const int64_t *path;
   size_t depth;
-  Map *encloser;   /* the nearest member whose path is a prefix */
-  bool is_remote;  /* it lies behind a pointer member, not in the parent */
-  bool holds_slot; /* it encloses the slot of a pointer member */
-  int64_t offset;  /* of its slot, else its address, in the parent */
+  Map *encloser; /* the nearest member whose path is a prefix */
+  const Map
+      *base_address; /* its pointer member, if it is a Fortran descriptor */
+  bool is_remote;    /* it lies behind a pointer member, not in the parent */
+  bool holds_slot;   /* it encloses the slot of a pointer member */
+  int64_t offset;    /* of its slot, else its address, in the parent */
   int64_t address_offset; /* of its address in the parent */
 };
 

@@ -256,6 +256,20 @@ static Entry member_entry(Plan *plan, const Map *member, const Expr *base) {
   return entry;
 }
 
+/* The runtime skips a copy that would overwrite an attached pointer. A resident
+ * descriptor would then keep its old bounds when its array is allocated anew.
+ * Under LLVM 22's rules the pointer has entries of its own. */
+static void leave_out_pointer(Plan *plan, Entry *entry) {
+  const Map *pointer = entry->map->base_address;
+  int64_t size = (int64_t)plan->construct->pointer_size;
+  if (!pointer || pointer->generation != GENERATION_22 ||
+      !(entry->flags & MAP_ALWAYS) || !ferry_is_constant(entry->size) ||
+      entry->size->number <= size)
+    return;
+  entry->begin = ferry_with(&plan->exprs, EXPR_OFFSET, entry->begin, size);
+  entry->size = ferry_with(&plan->exprs, EXPR_SUB, entry->size, size);
+}
+
 static void plan_member(const Record *record, const Map *member) {
   Plan *plan = record->plan;
   bool is_pointer = ferry_is_pointer_map(member);
@@ -266,6 +280,7 @@ static void plan_member(const Record *record, const Map *member) {
   } else {
     Entry entry = member_entry(plan, member, record->base);
     entry.flags |= is_pointer ? 0 : record->member_of;
+    leave_out_pointer(plan, &entry);
     ferry_add_entry(plan, entry);
   }
 }

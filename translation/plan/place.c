@@ -37,16 +37,20 @@ static const Expr *layout_of(Plan *plan, const Map *map) {
   return ferry_address(&plan->exprs, map->layout);
 }
 
-/* An allocated array without elements must count as present, and keep a pointer
- * that is not null, so it maps one byte. A Fortran array of that kind may point
- * into the middle of another, whose byte must not move: it maps a stand-in. */
+/* An allocated or optional array without elements must count as present, and
+ * keep a pointer that is not null, so it maps one byte. A Fortran array of that
+ * kind may point into the middle of another, whose byte must not move: it maps
+ * a stand-in. */
 static void place_hollow_array(Plan *plan, const Map *map, const Expr *hollow) {
   Exprs *x = &plan->exprs;
   Place *place = ferry_place(plan, map);
-  if (!ferry_is_pointer_map(map) || ferry_is_attach_map(map) || map->mapper ||
-      place->only_lookup || plan->construct->kind == CONSTRUCT_UPDATE)
+  bool is_optional = map->guard.handle && !map->parent && !map->member_count &&
+                     !ferry_is_pointer_map(map);
+  if ((!ferry_is_pointer_map(map) && !is_optional) ||
+      ferry_is_attach_map(map) || map->mapper || place->only_lookup ||
+      plan->construct->kind == CONSTRUCT_UPDATE)
     return;
-  if (map->holder.is_fortran) {
+  if (map->holder.is_fortran || is_optional) {
     const Expr *stand_in = ferry_leaf(x, EXPR_STAND_IN);
     place->begin = ferry_select(x, hollow, stand_in, place->begin);
   } else if (map->generation == GENERATION_22) {

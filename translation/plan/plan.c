@@ -39,6 +39,8 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
   for (size_t i = 0; i < construct->map_count; ++i)
     plan->places[i] =
         (Place){.flags = construct->maps[i]->flags, .returned = NO_ENTRY};
+  if (construct->kind != CONSTRUCT_UPDATE)
+    ferry_join_twins(plan);
   if (construct->kind == CONSTRUCT_TARGET)
     ferry_share_arguments(plan);
   if (construct->kind == CONSTRUCT_DATA)

@@ -43,6 +43,9 @@ void ferry_plan_attach(Plan *plan, const Map *map);
 void ferry_plan_reference(Plan *plan, const Map *root, const Expr *begin);
 void ferry_plan_lone_map(Plan *plan, const Map *map);
 
+/* twins.c */
+void ferry_join_twins(Plan *plan);
+
 /* parent.c */
 void ferry_plan_parent(Plan *plan, const Map *parent);
 

@@ -198,10 +198,13 @@ static void find_enclosers(Reading *r, Map *parent) {
 }
 
 /* A pointee is named after its descriptor, and a field after its path. */
-static void inherit(Reading *r, Map *member, const Map *same_address) {
+static void inherit(Reading *r, Map *member, Map *same_address) {
   const Map *parent = member->parent;
   if (member->slot.handle && !member->holder.type.handle && same_address)
     ferry_set_holder(r, member, ferry_as_type(same_address->type.handle));
+  if (same_address && member->holder.is_fortran && member->holder.offset == 0 &&
+      !same_address->rank && !(member->flags & MAP_ATTACH))
+    same_address->base_address = member;
   if (member->is_named)
     return;
   const Map *owner = member->encloser ? member->encloser : parent;
