@@ -13,7 +13,7 @@ program out_of_sight
   !$omp end target
   if (seen /= 2) error stop 1
 
-  call repoint(exported)
+  call repoint_exported
   ! REMARK: remark: the descriptor of 'exported' stays mapped: another file may have made it resident
   !$omp target map(from: seen)
   seen = exported(1)
@@ -28,7 +28,7 @@ program out_of_sight
 contains
   subroutine look(dummy)
     integer, pointer :: dummy(:)
-    ! REMARK: remark: the descriptor of 'dummy' stays mapped: it is the caller's, who may have made it resident
+    ! REMARK: remark: the descriptor of 'dummy' stays mapped: it belongs to other code, which may have made it resident
     !$omp target map(from: seen)
     seen = dummy(1)
     !$omp end target

@@ -1,4 +1,5 @@
 ! Under unified shared memory a kernel can write by a pointer that no map names.
+! The copy back of `close` data then undoes that.
 ! RUN: %same-result
 program unified_memory
   use iso_c_binding
@@ -10,7 +11,7 @@ program unified_memory
   address = transfer(c_loc(a), address)
   ! REMARK: remark: the descriptor of 'a' stays mapped: under unified shared memory
   ! REMARK: remark: 'a' keeps its copy back: under unified shared memory
-  !$omp target map(from: seen)
+  !$omp target map(from: seen) map(close, tofrom: a)
   block
     integer, pointer :: first
     call c_f_pointer(transfer(address, c_null_ptr), first)
@@ -18,6 +19,6 @@ program unified_memory
     seen = a(2)
   end block
   !$omp end target
-  if (seen /= 2 .or. a(1) /= 3) error stop 1
+  if (seen /= 2 .or. a(1) /= 1) error stop 1
   print '(a)', 'PASS'
 end program

@@ -140,7 +140,7 @@ const char *ferry_shared_descriptor_obstacle(Optimizer *o, MlirValue address) {
   if (trace->base != trace->object || trace->offset)
     return "it is part of a record, or mapped with members";
   if (variable.kind != ORIGIN_LOCAL && variable.kind != ORIGIN_GLOBAL)
-    return "it is the caller's, who may have made it resident";
+    return "it belongs to other code, which may have made it resident";
   if (ferry_is_exported(o, &variable))
     return "another file may have made it resident";
   Role *sum = ferry_table_get(&o->descriptors, trace->object);

@@ -59,6 +59,7 @@ static Known evaluate(const Known *values, const Table *addresses,
   Known opaque = {.base = expr};
   Known a = expr->a ? value_of(values, expr->a) : opaque;
   Known b = expr->b ? value_of(values, expr->b) : opaque;
+  Known c = expr->c ? value_of(values, expr->c) : opaque;
   const Known *traced = NULL;
   switch (expr->kind) {
 
@@ -81,7 +82,7 @@ static Known evaluate(const Known *values, const Table *addresses,
                ? (Known){.number = (int64_t)a.number < (int64_t)b.number}
                : opaque;
   case EXPR_SELECT:
-    return a.base ? opaque : value_of(values, a.number ? expr->b : expr->c);
+    return a.base ? opaque : a.number ? b : c;
   default:
     return opaque;
   }

@@ -17,6 +17,10 @@ contains
     !$omp end target
   end subroutine
 
+  subroutine repoint_exported()
+    call repoint(exported)
+  end subroutine
+
   subroutine overwrite(x)
     integer :: x(2)
     !$omp declare target
