@@ -241,7 +241,8 @@ bool ferry_forward_teams(Unit *unit, MlirOperation op) {
   lend_marker(unit, op, teams);
   bool ok = ferry_shim_forward(unit->shim, op);
   mlirOperationDestroy(teams->marker);
-  *teams = (Teams){0};
+  /* The region may be translated once more. */
+  *teams = (Teams){.inherited_limit = teams->inherited_limit};
   if (ok && reduces)
     reduce_alone(unit);
   return ok;

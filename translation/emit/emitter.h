@@ -124,6 +124,10 @@ void ferry_bind_arguments(Emitter *e, LLVMValueRef function, bool is_fallback,
 /* Binds a block argument, converting the value to its type. */
 void ferry_bind(Emitter *e, MlirValue argument, LLVMValueRef value);
 
+/* vectorize.c */
+/* Translates a target's region at the builder, as the body of its kernel. */
+bool ferry_emit_vectorizable(Emitter *e, const Bindings *bindings);
+
 /* cpu_teams.c */
 /* Hands the target's thread_limit on to the teams in its region. */
 void ferry_limit_teams(Emitter *e, const Bindings *bindings);

@@ -94,7 +94,9 @@ static bool emit_body(Emitter *e, LLVMValueRef function, bool is_fallback) {
   if (!unit->reader.is_gpu)
     ferry_limit_teams(e, &bindings);
   PrivateCopy *privates = ferry_begin_privates(e, &bindings);
-  bool ok = privates && ferry_shim_function_body(unit->shim, region) &&
+  bool ok = privates &&
+            (is_fallback ? ferry_shim_function_body(unit->shim, region)
+                         : ferry_emit_vectorizable(e, &bindings)) &&
             ferry_end_privates(e, privates);
   if (ok) {
     if (has_prologue)

@@ -92,7 +92,8 @@ struct Map {
   bool is_array;         /* the type covers every element that bounds name */
   const Bounds *bounds;  /* fastest dimension first */
   size_t rank;
-  Handle mapper; /* an omp.declare_mapper */
+  bool has_length_bounds; /* the last bounds are in truth the fastest */
+  Handle mapper;          /* an omp.declare_mapper */
   GlobalKind global_kind;
   Handle global;
   bool may_be_link; /* it is another file's, which may have declared it link */

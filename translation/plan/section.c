@@ -71,19 +71,11 @@ static const Expr *step_in_elements(Exprs *x, const Bounds *bounds) {
   return ferry_select(x, ferry_with(x, EXPR_EQUAL, step, 0), one, step);
 }
 
-/* Flang gives a character's length as one more dimension, after the array's
- * own. It shows where those have strides in bytes and this one has none. */
-static bool has_length_dimension(const Map *map) {
-  return map->rank > 1 && !map->is_array && !map->layout.handle &&
-         map->bounds[map->rank - 2].stride_in_bytes &&
-         !map->bounds[map->rank - 1].stride_in_bytes;
-}
-
 /* The dimensions in storage order, fastest first. */
 static Dimension *read_dimensions(Exprs *x, const Map *map, const Expr *layout,
                                   const Expr *element) {
   Dimension *dims = FERRY_NEW(x->arena, Dimension, map->rank);
-  size_t shift = has_length_dimension(map) ? map->rank - 1 : 0;
+  size_t shift = map->has_length_bounds ? map->rank - 1 : 0;
   bool ascends = true;
   for (size_t i = 0; i < map->rank; ++i) {
     size_t d = (i + shift) % map->rank;

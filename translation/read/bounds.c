@@ -139,5 +139,11 @@ bool ferry_read_bounds(Reading *r, Map *map, Operands operands) {
   if (map->by_copy)
     return fold_into_type(map);
   find_layout(r, map);
+  /* Flang gives a character's length as one more dimension, after the array's
+   * own. It shows where those have strides in bytes and this one has none. */
+  map->has_length_bounds = r->reader->from_flang && map->rank > 1 &&
+                           !map->is_array &&
+                           bounds[map->rank - 2].stride_in_bytes &&
+                           !bounds[map->rank - 1].stride_in_bytes;
   return true;
 }
