@@ -1,0 +1,11 @@
+module attributes {omp.target_triples = ["x86_64-pc-linux-gnu"]} {
+  llvm.func @f(%p: !llvm.ptr) {
+    %x = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(from) capture(ByRef) -> !llvm.ptr {name = "x"}
+    omp.target map_entries(%x -> %out : !llvm.ptr) {
+      %value = llvm.mlir.constant(11 : i32) : i32
+      llvm.store %value, %out : i32, !llvm.ptr
+      omp.terminator
+    }
+    llvm.return
+  }
+}

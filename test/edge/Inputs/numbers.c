@@ -1,0 +1,37 @@
+/* Lends a module ten numbers, and prints them after each of its steps. */
+#include <omp.h>
+#include <stdio.h>
+
+enum { COUNT = 10 };
+static int numbers[COUNT];
+
+void steps(int *numbers);
+
+/* Then they count from 0 again. */
+void print_host(void) {
+  printf("host");
+  for (int i = 0; i < COUNT; ++i) {
+    printf(" %d", numbers[i]);
+    numbers[i] = i;
+  }
+  printf("\n");
+}
+
+void print_device(void) {
+  printf("device");
+  for (int i = 0; i < COUNT; ++i) {
+    const int *copy = omp_get_mapped_ptr(&numbers[i], omp_get_default_device());
+    if (copy)
+      printf(" %d", *copy);
+    else
+      printf(" -");
+  }
+  printf("\n");
+}
+
+int main(void) {
+  for (int i = 0; i < COUNT; ++i)
+    numbers[i] = i;
+  steps(numbers);
+  return 0;
+}
