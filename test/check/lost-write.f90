@@ -125,6 +125,20 @@ contains
     print *, r%x, r%y
   end subroutine
 
+  subroutine two_allocatables()
+    real, allocatable :: a(:), b(:)
+    allocate(a(100), b(100))
+    a = [(i, i = 1, 100)]
+    b = a
+    ! warning: writes 'a'
+    !$omp target teams distribute parallel do map(to: a) map(from: b)
+    do i = 1, 100
+      a(i) = 1
+      b(i) = 1
+    end do
+    b = a
+  end subroutine
+
   subroutine other_elements(n, dummy)
     real :: interior(100), dummy(:)
     real, allocatable :: heap(:), first(:)

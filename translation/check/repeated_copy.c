@@ -140,7 +140,7 @@ static void check_loop(Checker *checker, Event *event, const Event *call) {
       [MAP_TO] = "to", [MAP_FROM] = "from", [MAP_MOTION] = "tofrom"};
   Host *host = &checker->host;
   const Run *run = call ? call->run : event->run;
-  if (!ferry_is_on_every_turn(run))
+  if (!run->loop || !ferry_is_on_every_turn(run))
     return;
   Data data = *ferry_event_data(host, event);
   data = call ? ferry_in_caller(host, data, call) : data;

@@ -43,12 +43,14 @@ Access ferry_kernel_access(Host *host, Event *event, Handle handle,
   MlirOperation op = ferry_as_op(handle);
   bool stores = ferry_op_is(op, "llvm.store");
   int64_t size = 0;
+  bool is_traced = false;
   if (stores || ferry_op_is(op, "llvm.load")) {
     MlirValue value =
         stores ? mlirOperationGetOperand(op, 0) : mlirOperationGetResult(op, 0);
     size = (int64_t)ferry_shape(host->reader, mlirValueGetType(value))->size;
     Reference at = ferry_reference(host, mlirOperationGetOperand(op, stores));
-    if (ferry_same_object(&at, &mapped->at)) {
+    is_traced = ferry_same_object(&at, &mapped->at);
+    if (is_traced) {
       Extent both = intersect((Extent){reach.low, reach.high},
                               ferry_add_ranges(at.offset, (Range){0, size}));
       reach = (Range){both.begin, both.end};
@@ -62,7 +64,7 @@ Access ferry_kernel_access(Host *host, Event *event, Handle handle,
       (!starts_within && (is_field(map) || event->presence.shares_object)))
     return (Access){0};
   return (Access){.bytes = bytes,
-                  .is_somewhere = size && !may_repeat(op) &&
+                  .is_somewhere = !(is_traced && may_repeat(op)) &&
                                   (uint64_t)bytes.end - (uint64_t)bytes.begin >
                                       (uint64_t)size,
                   .is_from_start =

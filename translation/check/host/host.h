@@ -195,7 +195,7 @@ void ferry_close_site(Host *host, Site *site);
 
 /* loops.c */
 void ferry_find_loops(Host *host);
-/* Whether each turn of the loop that `run` is in passes through it. */
+/* For a run that is in a loop: whether each turn passes through it. */
 bool ferry_is_on_every_turn(const Run *run);
 
 /* ranges.c */
@@ -268,7 +268,7 @@ Effects ferry_map_effects(const Site *site, const Map *map);
 /* What one op of a kernel touches of a map's data. */
 typedef struct {
   Extent bytes;
-  bool is_somewhere;             /* it touches just one element among them */
+  bool is_somewhere;             /* it may touch only a few of them */
   bool is_from_start, is_to_end; /* of what is mapped */
 } Access;
 /* The bytes are empty unless it certainly touches this map's. `span` is what

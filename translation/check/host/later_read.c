@@ -64,16 +64,21 @@ static Outcome visit_call(const Paths *p, const Event *call) {
   return (Outcome){.may_refresh = call->callee || p->data.pool->is_outside};
 }
 
-/* A read whose subscript has no bound on one side may keep clear of a write
- * that stops short on that side. A read of a whole array cannot. */
+/* A write that is only known to be somewhere needs a read of everywhere.
+ * Otherwise, a read whose subscript has no bound on one side may keep clear of
+ * a write that stops short on that side. A read of a whole array cannot. */
 static bool meets(const Paths *p, const Event *read, const Data *data) {
   const Access *written = &p->search->written;
   if (!ferry_same_object(&data->at, &p->data.at))
     return false;
-  if (!ferry_op_is(read->op, "llvm.load"))
+  bool is_load = ferry_op_is(read->op, "llvm.load");
+  if (written->is_somewhere)
+    return (!is_load || read->run->loop) &&
+           (data->bytes.begin <= 0 ||
+            data->bytes.begin <= p->data.bytes.begin) &&
+           data->bytes.end >= p->data.bytes.end;
+  if (!is_load)
     return true;
-  if (written->is_somewhere && !read->run->loop)
-    return false;
   return (data->bytes.begin != INT64_MIN || written->is_from_start) &&
          (data->bytes.end != INT64_MAX || written->is_to_end);
 }

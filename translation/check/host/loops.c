@@ -49,6 +49,6 @@ static bool comes_round(const Run *header, const Run *from,
 
 bool ferry_is_on_every_turn(const Run *run) {
   const Run *header = run->loop;
-  return header && header->latch->index - header->index < MAX_STEPS &&
+  return header->latch->index - header->index < MAX_STEPS &&
          comes_round(header, run, NULL) && !comes_round(header, header, run);
 }

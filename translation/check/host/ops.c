@@ -120,6 +120,26 @@ static void add_access(Host *host, EventKind kind, MlirOperation op,
       (int64_t)ferry_shape(host->reader, mlirValueGetType(value))->size;
 }
 
+/* Flang resets all of a procedure's allocatables from one null descriptor,
+ * which must not put their data in one pool. */
+static bool never_holds_address(Host *host, MlirValue address) {
+  enum { MAX_USES = 256 };
+  if (!ferry_op_is(ferry_defining_op(address), "llvm.alloca"))
+    return false;
+  int count = 0;
+  for (MlirOpOperand use = mlirValueGetFirstUse(address);
+       !mlirOpOperandIsNull(use); use = mlirOpOperandGetNextUse(use)) {
+    MlirOperation user = mlirOpOperandGetOwner(use);
+    bool is_harmless =
+        ferry_op_is(user, "llvm.intr.memcpy") ||
+        (ferry_op_is(user, "llvm.store") && !operand_pool(host, user, 0));
+    if (++count > MAX_USES || mlirOpOperandGetOperandNumber(use) != 1 ||
+        !is_harmless)
+      return false;
+  }
+  return true;
+}
+
 void ferry_survey_copy(Host *host, MlirOperation op) {
   int64_t size = 0;
   if (!ferry_constant_integer(mlirOperationGetOperand(op, 2), &size) ||
@@ -129,8 +149,9 @@ void ferry_survey_copy(Host *host, MlirOperation op) {
     ferry_add_event(host, i ? EVENT_READ : EVENT_WRITE, op,
                     mlirOperationGetOperand(op, i), 0)
         ->size = size;
-  ferry_merge(ferry_pointees(host, operand_pool(host, op, 0)),
-              ferry_pointees(host, operand_pool(host, op, 1)));
+  if (!never_holds_address(host, mlirOperationGetOperand(op, 1)))
+    ferry_merge(ferry_pointees(host, operand_pool(host, op, 0)),
+                ferry_pointees(host, operand_pool(host, op, 1)));
 }
 
 static bool is_only_compared(MlirValue value) {

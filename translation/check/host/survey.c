@@ -57,9 +57,11 @@ static bool walk_region(Host *host, MlirRegion region, Run *after) {
     start_run(host, first_run(host, block));
     MlirOperation last = {0};
     for (MlirOperation op = mlirBlockGetFirstOperation(block); op.ptr;
-         op = mlirOperationGetNextInBlock(op))
-      if (!walk_op(host, last = op))
+         op = mlirOperationGetNextInBlock(op)) {
+      if (!walk_op(host, op))
         return false;
+      last = op;
+    }
     intptr_t count = last.ptr ? mlirOperationGetNumSuccessors(last) : 0;
     for (intptr_t i = 0; i < count; ++i)
       link_runs(host, host->run,
