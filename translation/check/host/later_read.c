@@ -73,7 +73,7 @@ static bool meets(const Paths *p, const Event *read, const Data *data) {
     return false;
   bool is_load = ferry_op_is(read->op, "llvm.load");
   if (written->is_somewhere)
-    return (!is_load || read->run->loop) &&
+    return (!is_load || read->run->loop || ferry_is_exact(data->at.offset)) &&
            (data->bytes.begin <= 0 ||
             data->bytes.begin <= p->data.bytes.begin) &&
            data->bytes.end >= p->data.bytes.end;
