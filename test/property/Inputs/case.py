@@ -88,6 +88,10 @@ class Case:
             self.expected.append((f"{where} device", self.model.device_bytes(v)))
         self.model.refill()
 
+    def wait_if(self, is_deferred):
+        if is_deferred:
+            self.out.line("omp.taskwait")
+
     def candidate(self, kind):
         """A new list item, or one that was entered before, under another map type."""
         if self.entered and self.choose.chance(0.4):
@@ -132,7 +136,9 @@ class Case:
                 self.target(items, operands, demands)
                 continue
             names = [name for group in operands for name, _ in group]
-            self.out.line(f"{DATA_OPS[kind]} {entries(names)}" + (" {" if kind == "data" else ""))
+            ending = " {" if kind == "data" else self.rng.choice([""] * 9 + [" nowait"])
+            self.out.line(f"{DATA_OPS[kind]} {entries(names)}{ending}")
+            self.wait_if(ending == " nowait")
             {"exit": self.model.leave, "update": self.model.update}.get(
                 kind, self.model.enter)(demands)
             self.entered += items if kind in ("enter", "data") else []
@@ -150,6 +156,8 @@ class Case:
         pairs = [f"{name} -> {argument}" for name, argument in arguments.items()]
         self.rng.shuffle(pairs)
         mode = "kernel_type(generic) " if self.choose.is_new else ""
+        is_deferred = self.choose.chance(0.1)
+        mode += "nowait " if is_deferred else ""
         out.line(f"omp.target {mode}{entries(pairs + [log + ' -> %log'])} {{")
         self.model.enter(demands)
         seen = []
@@ -157,6 +165,7 @@ class Case:
             name, offset = self.rng.choice([pair for pair in group if pair[1] is not None])
             self.use(variable, item, out.element(arguments[name], [-offset]), demands, seen)
         out.line("omp.terminator }")
+        self.wait_if(is_deferred)
         self.model.leave(demands)
         out.call("show", self.log, len(seen))
         self.expected.append(("what the kernel read", seen))

@@ -13,6 +13,9 @@ def paths_in(record, prefix=()):
         yield prefix + (index,)
         if isinstance(item, Record):
             yield from paths_in(item, prefix + (index,))
+        elif isinstance(item, Array) and isinstance(item.element, Record):
+            for subscript in range(item.extents[0]):
+                yield from paths_in(item.element, prefix + (index, subscript))
 
 
 class Chooser:
@@ -31,7 +34,8 @@ class Chooser:
                                for _ in range(rank)])
 
     def pointer(self):
-        return Pointer(self.array(self.rng.choice(SCALARS)))
+        return Pointer(self.array(self.record(1) if self.chance(0.1)
+                                  else self.rng.choice(SCALARS)))
 
     def descriptor(self):
         layout = [self.pointer(), I64, I32, I8, I8, I8, I8]
@@ -95,8 +99,9 @@ class Chooser:
 
     def pointee(self, pointer, kind, shared, path):
         attach = self.rng.choice(["auto", "auto", "always", "never"]) if self.is_new else "implied"
-        return Map(pointer, self.words(kind, shared), path, self.section(pointer.target, kind),
-                   is_pointee=True, attach=attach)
+        item = self.plain(pointer.target, kind, shared, path)
+        item.shape, item.is_pointee, item.attach = pointer, True, attach
+        return item
 
     def mapper(self, record):
         known = [mapper for mapper in self.mappers if mapper.map.shape is record]

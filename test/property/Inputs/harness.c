@@ -16,7 +16,7 @@ typedef struct {
   bool *is_fixed;
 } Variable;
 
-enum { MOST_VARIABLES = 256 };
+enum { MOST_VARIABLES = 4096 };
 static Variable variables[MOST_VARIABLES];
 static int64_t variable_count, epoch;
 
@@ -94,7 +94,7 @@ void run_case(void (*body)(void)) {
   pid_t child = fork();
   if (child == 0) {
     dup2(STDOUT_FILENO, STDERR_FILENO);
-    alarm(60);
+    alarm(30);
     body();
     fflush(stdout);
     _exit(0);

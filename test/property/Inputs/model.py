@@ -8,7 +8,7 @@ made or given up, or under `always`. An attached pointer moves in neither direct
 
 from dataclasses import dataclass, field
 
-from shapes import POINTER_SIZE, Array, follow
+from shapes import POINTER_SIZE, Array, Map, follow
 
 ANY = None  # a byte whose value the rules leave open
 ABSENT = "absent"
@@ -69,8 +69,8 @@ def add_demands(demands, item, variable, start=0, outer=None, in_kernel=False):
             demand.pieces.append(Piece(span(start, POINTER_SIZE), words))
         demand.attachments.append((start, pointee, item.attach))
         if pointee:
-            piece = Piece(named_bytes(pointee.shape, item.section, 0), words)
-            demands.setdefault(pointee, Demand()).pieces.append(piece)
+            data = Map(pointee.shape, item.words, section=item.section, mapper=item.mapper)
+            add_demands(demands, data, pointee, 0, outer)
         return
     offsets = named_bytes(item.shape, item.section, start)
     if item.mapper:
@@ -99,6 +99,7 @@ class Storage:
     bytes: dict
     count: int = 0
     attached: dict = field(default_factory=dict)  # a pointer's offset to Storage, if known
+    perhaps_attached: set = field(default_factory=set)  # bytes of pointers to empty sections
 
 
 class Model:
@@ -144,6 +145,8 @@ class Model:
                                 if not (skips and piece.offsets & kept)))
         for i in set().union(*(piece.offsets for piece in moving)) - kept:
             sink[i] = source[i] if i in certain or sink[i] == source[i] else ANY
+        for i in set().union(*(piece.offsets for piece in moving)) & storage.perhaps_attached:
+            sink[i] = ANY
 
     def enter(self, demands):
         fresh = set()
@@ -166,6 +169,8 @@ class Model:
         if not storage or offset not in storage.bytes or (not pointee and mode != "implied"):
             return
         has_data = pointee and demands[pointee].named()
+        if not has_data and mode != "implied" and offset not in storage.attached:
+            storage.perhaps_attached |= span(offset, POINTER_SIZE)
         storage.attached[offset] = self.device[pointee] if has_data else None
         storage.bytes.update(dict.fromkeys(span(offset, POINTER_SIZE), ANY if pointee else 0))
 

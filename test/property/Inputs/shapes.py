@@ -63,7 +63,10 @@ def follow(record, path):
     """The type and the offset of the field that an index path names."""
     offset = 0
     for index in path:
-        record, offset = record.fields[index], offset + record.offsets[index]
+        if isinstance(record, Array):
+            record, offset = record.element, offset + index * record.element.size
+        else:
+            record, offset = record.fields[index], offset + record.offsets[index]
     return record, offset
 
 

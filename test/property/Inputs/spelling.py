@@ -8,6 +8,8 @@ PTR = "!llvm.ptr"
 class Writer:
     def __init__(self, rng):
         self.rng, self.lines, self.count = rng, [], 0
+        # This decides how much of a record gets storage, so a front end keeps to one way.
+        self.types_members = rng.random() < 0.7
 
     def line(self, text):
         self.lines.append("  " + text)
@@ -53,8 +55,6 @@ class Writer:
         if not (is_typed or dimension == len(array.extents) - 1) or not indices or chance() < 0.7:
             words.append(self.operand("extent", array.extents[dimension]))
         in_bytes = indices.step == 1 and chance() < 0.3
-        if in_bytes and dimension == len(array.extents) - 2:
-            in_bytes = False  # Flang's mark of a character array, if the last has no such stride
         if in_bytes or indices.step != 1 or chance() < 0.3:
             words.append(self.operand("stride", array.pitch(dimension) if in_bytes
                                       else indices.step))
@@ -81,16 +81,18 @@ class Writer:
         is_typed = item.section is None or self.rng.random() < 0.2
         text = array.text if is_typed else array.element.text
         bounds = self.section(array, item.section, is_typed)
+        mapper = f" mapper(@{item.mapper.name})" if item.mapper else ""
         if item.attach == "implied":
-            return self.info(holder, text, item.words, f" var_ptr_ptr({slot} : {PTR}){bounds}"), []
-        rest = f" var_ptr_ptr({slot} : {PTR}, {text}){bounds}"
+            rest = f" var_ptr_ptr({slot} : {PTR}){mapper}{bounds}"
+            return self.info(holder, text, item.words, rest), []
+        rest = f" var_ptr_ptr({slot} : {PTR}, {text})"
         references = self.rng.choice([set(), {"ref_ptr", "ref_ptee"}])
         references = references if item.path else {"ref_ptee"}
-        data = self.info(holder, holder_shape.text, item.words | references, rest)
+        data = self.info(holder, holder_shape.text, item.words | references, rest + mapper + bounds)
         if item.attach == "never":
             return data, []
         words = {"attach", "ref_ptr", "ref_ptee"} | ({item.attach} & {"always"})
-        return data, [self.info(holder, holder_shape.text, words, rest)]
+        return data, [self.info(holder, holder_shape.text, words, rest + bounds)]
 
     def member(self, parent, item, address, addresses):
         def at(path):
@@ -107,7 +109,8 @@ class Writer:
         return *self.pointee(item, at(item.path), item.shape, at(item.path)), item.path
 
     def plain(self, item, address, members=""):
-        is_typed = item.section is None or bool(item.path) or self.rng.random() < 0.6
+        is_typed = item.section is None or (self.types_members if item.path
+                                            else self.rng.random() < 0.6)
         shape = item.shape if is_typed else item.shape.element
         rest = f" mapper(@{item.mapper.name})" if item.mapper else ""
         bounds = self.section(item.shape, item.section, is_typed) if isinstance(
@@ -129,7 +132,11 @@ class Writer:
             if self.rng.random() < 0.8:
                 operands.append((name, follow(item.shape, path)[1]))
             operands += [(name, None) for name in attach]
-        paths = ", ".join(str(list(member.path)) for member in item.members)
+        with_subscripts = self.rng.random() < 0.5  # flang leaves them out
+        paths = ", ".join(
+            str([index for n, index in enumerate(member.path) if with_subscripts
+                 or isinstance(follow(item.shape, member.path[:n])[0], Record)])
+            for member in item.members)
         types = ", ".join([PTR] * len(names))
         members = f" members({', '.join(names)} : {paths} : {types})" if names else ""
         return [(self.plain(item, address, members), 0)] + operands
