@@ -51,8 +51,15 @@ static Attribute parseDeclareTarget(AsmParser &parser) {
   if (parser.parseCommaSeparatedList(AsmParser::Delimiter::LessGreater,
                                      parseField))
     return {};
-  return omp::DeclareTargetAttr::get(parser.getContext(), device, capture,
-                                     automap);
+  // Upstream's translation crashes on a missing field. These are OpenMP's
+  // defaults.
+  MLIRContext *context = parser.getContext();
+  if (!device)
+    device = decltype(device)::get(context, omp::DeclareTargetDeviceType::any);
+  if (!capture)
+    capture =
+        decltype(capture)::get(context, omp::DeclareTargetCaptureClause::to);
+  return omp::DeclareTargetAttr::get(context, device, capture, automap);
 }
 
 static Attribute parseRequires(AsmParser &parser) {

@@ -19,3 +19,5 @@ llvm.func @bare_words() attributes {omp.declare_target = #omp.declaretarget<devi
 llvm.func @implicit() attributes {omp.declare_target = #omp.declaretarget<capture_clause = to, device_type = any, implicit = true, indirect = false>}
 // CHECK: @parentheses() {{.*}}<device_type = (host), capture_clause = (link), automap = true>
 llvm.func @parentheses() attributes {omp.declare_target = #omp.declaretarget<device_type = (host), capture_clause = (link), automap = true>}
+// CHECK: @defaults() {{.*}}<device_type = (any), capture_clause = (to), automap = false>
+llvm.func @defaults() attributes {omp.declare_target = #omp.declaretarget<automap = false>}

@@ -3,6 +3,7 @@
 
 #include "dialect-registration/shim.h"
 #include "translation/derive/steps.h"
+#include "translation/read/read.h"
 
 #include "llvm-c/Core.h"
 #include "llvm-c/Target.h"
@@ -33,9 +34,7 @@ bool ferry_find_machine(Arena *arena, MlirOperation module, const char *triple,
   *machine = (Machine){
       .triple = triple,
       .layout = layout,
-      .is_gpu = ferry_same_architecture(triple, "nvptx64") ||
-                ferry_same_architecture(triple, "amdgcn") ||
-                ferry_same_architecture(triple, "spirv64"),
+      .is_gpu = ferry_gpu_of(triple) != GPU_NONE,
       .pointer_bytes = LLVMPointerSize(data),
       .alloca_space = address_space(layout, "-A"),
       .global_space = address_space(layout, "-G"),

@@ -88,7 +88,18 @@ LLVMValueRef ferry_alloca(Emitter *e, LLVMTypeRef type, const char *name) {
 
 LLVMValueRef ferry_copy_bytes(Emitter *e, LLVMValueRef to, LLVMValueRef from,
                               LLVMValueRef size) {
-  LLVMBuildMemCpy(e->unit->builder, to, 1, from, 1, size);
+  Unit *unit = e->unit;
+  /* LLVMBuildMemCpy would look the intrinsic up by name each time. */
+  if (!unit->memcpy) {
+    LLVMTypeRef types[] = {unit->ptr, unit->ptr, unit->i64};
+    unit->memcpy = LLVMGetIntrinsicDeclaration(
+        unit->module, LLVMLookupIntrinsicID("llvm.memcpy", 11), types, 3);
+  }
+  LLVMValueRef arguments[] = {
+      ferry_convert(unit, to, unit->ptr), ferry_convert(unit, from, unit->ptr),
+      size, LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
+  LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->memcpy),
+                 unit->memcpy, arguments, 4, "");
   return to;
 }
 

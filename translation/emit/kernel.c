@@ -124,22 +124,18 @@ static void add_attribute(Unit *unit, LLVMValueRef function, const char *name,
                                 value, (unsigned)strlen(value)));
 }
 
-static bool triple_is(const Unit *unit, const char *prefix) {
-  return unit->reader.triple.length &&
-         strncmp(unit->reader.triple.data, prefix, strlen(prefix)) == 0;
-}
-
 static void mark_gpu_kernel(Emitter *e, LLVMValueRef function,
                             const char *name) {
   Unit *unit = e->unit;
-  if (triple_is(unit, "amdgcn")) {
-    LLVMSetFunctionCallConv(function, LLVMAMDGPUKERNELCallConv);
+  static const LLVMCallConv conventions[] = {
+      [GPU_NONE] = LLVMCCallConv,
+      [GPU_NVPTX] = LLVMPTXKernelCallConv,
+      [GPU_AMDGCN] = LLVMAMDGPUKERNELCallConv,
+      [GPU_SPIRV] = LLVMSPIRKERNELCallConv};
+  Gpu gpu = ferry_gpu_of(unit->reader.triple.data);
+  LLVMSetFunctionCallConv(function, conventions[gpu]);
+  if (gpu == GPU_AMDGCN)
     add_attribute(unit, function, "uniform-work-group-size", "true");
-  } else if (triple_is(unit, "nvptx")) {
-    LLVMSetFunctionCallConv(function, LLVMPTXKernelCallConv);
-  } else if (triple_is(unit, "spirv")) {
-    LLVMSetFunctionCallConv(function, LLVMSPIRKERNELCallConv);
-  }
   add_attribute(unit, function, "kernel", "");
   LLVMAddAttributeAtIndex(
       function, LLVMAttributeFunctionIndex,

@@ -5,6 +5,8 @@
 
 #include "llvm-c/DebugInfo.h"
 
+#include <string.h>
+
 typedef struct {
   LLVMValueRef fallback;
   LLVMValueRef *host_values;
@@ -159,9 +161,21 @@ static bool check_name_is_free(const Emitter *e, const char *name) {
                      name);
 }
 
+/* Without it, allocas land in an address space that LLVM refuses for AMD GPUs.
+ */
+static bool check_stack_is_known(const Emitter *e) {
+  Unit *unit = e->unit;
+  if (ferry_gpu_of(unit->reader.triple.data) != GPU_AMDGCN ||
+      !e->plan.params.count || strstr(LLVMGetDataLayoutStr(unit->module), "A5"))
+    return true;
+  return ferry_error(mlirOperationGetLocation(e->op),
+                     "a kernel for amdgcn needs its stack in address space 5; "
+                     "give the module that target's llvm.data_layout");
+}
+
 static bool emit_device_kernel(Emitter *e) {
   KernelName name = ferry_name_kernel(e->unit, &e->arena, e->construct);
-  if (!check_name_is_free(e, name.symbol))
+  if (!check_name_is_free(e, name.symbol) || !check_stack_is_known(e))
     return false;
   LLVMValueRef kernel = ferry_emit_kernel(e, name.symbol);
   if (kernel)

@@ -35,7 +35,7 @@ struct Unit {
   } runtime[RUNTIME_FUNCTIONS];
 
   Table strings, idents; /* by their constant */
-  LLVMValueRef zeros, stand_in;
+  LLVMValueRef zeros, stand_in, memcpy;
   Table file_ids;      /* by file name */
   Table kernel_counts; /* by function and line */
   Table host_ids;    /* of the host IR's kernels, by function, line and count */

@@ -50,7 +50,8 @@ Value ferry_read_value(MlirValue value) {
 }
 
 Source ferry_read_source(MlirLocation loc) {
-  loc = ferry_shim_file_location(loc);
+  if (!mlirLocationIsAFileLineColRange(loc))
+    loc = ferry_shim_file_location(loc);
   if (mlirLocationIsNull(loc))
     return (Source){"unknown", 0, 0};
   /* The context ends each of its strings with a zero. */
@@ -97,18 +98,23 @@ bool ferry_has_local_linkage(Reader *reader, MlirOperation symbol) {
   return ferry_read_words(reader, ferry_attribute(symbol, "linkage"), words);
 }
 
+Gpu ferry_gpu_of(const char *triple) {
+  static const char *const prefixes[] = {
+      [GPU_NVPTX] = "nvptx", [GPU_AMDGCN] = "amdgcn", [GPU_SPIRV] = "spirv"};
+  for (Gpu gpu = GPU_NVPTX; triple && gpu <= GPU_SPIRV; ++gpu)
+    if (strncmp(triple, prefixes[gpu], strlen(prefixes[gpu])) == 0)
+      return gpu;
+  return GPU_NONE;
+}
+
 /* A device module that names no triple is taken for a GPU's, as upstream takes
  * it, unless it says otherwise. */
 static bool is_for_gpu(const Reader *reader) {
-  static const char *const gpus[] = {"nvptx", "amdgcn", "spirv"};
   if (ferry_flag_attribute(reader->module, "omp.is_gpu"))
     return true;
   if (!reader->triple.length)
     return !ferry_has_attribute(reader->module, "omp.is_gpu");
-  for (size_t i = 0; i < sizeof gpus / sizeof *gpus; ++i)
-    if (strncmp(reader->triple.data, gpus[i], strlen(gpus[i])) == 0)
-      return true;
-  return false;
+  return ferry_gpu_of(reader->triple.data) != GPU_NONE;
 }
 
 /* The part of a dlti.dl_spec that decides where fields lie. */

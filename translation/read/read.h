@@ -60,6 +60,10 @@ bool ferry_has_decisions(MlirOperation op);
 /* Whether a map has the shape for it: one object that begins with a pointer. */
 bool ferry_can_pass_privately(const Construct *construct, const Map *map);
 
+typedef enum { GPU_NONE, GPU_NVPTX, GPU_AMDGCN, GPU_SPIRV } Gpu;
+/* The kind of GPU that a triple names. It may be null. */
+Gpu ferry_gpu_of(const char *triple);
+
 /* The op that a symbol reference names in the module, or a null op. */
 MlirOperation ferry_find_symbol(Reader *reader, MlirAttribute reference);
 Source ferry_read_source(MlirLocation loc);
