@@ -238,3 +238,13 @@ llvm.func @f(%p: !llvm.ptr) {
   llvm.return
 }
 }
+
+// -----
+
+module attributes {omp.is_target_device = true, omp.is_gpu = true, llvm.target_triple = "amdgcn-amd-amdhsa"} {
+llvm.func @f() {
+  // expected-error @below {{a kernel for amdgcn needs its stack in address space 5}}
+  omp.target { omp.terminator }
+  llvm.return
+}
+}

@@ -24,23 +24,47 @@ static void say_common_clauses(Generator *g, const Scope *scope, bool is_task) {
     say(g, " if(%%v%d)", scope->condition.number);
 }
 
-static void write_accesses(Generator *g, const Values *pointers) {
-  for (int i = 0; i < pointers->count; ++i) {
-    Ssa pointer = pointers->items[i];
-    unsigned kind = pick(g, 5);
-    if (kind == 4)
-      continue;
-    Ssa value = define(g, "!llvm.ptr");
-    say(g, "llvm.load %%v%d : %s -> !llvm.ptr\n", pointer.number, pointer.type);
-    if (kind == 1)
-      say(g, "llvm.store %%v%d, %%v%d : !llvm.ptr, %s\n", value.number,
-          pointer.number, pointer.type);
-    else if (kind == 2)
-      say(g, "llvm.store %%v%d, %%v%d : !llvm.ptr, !llvm.ptr\n", value.number,
-          value.number);
-    else if (kind == 3 && !g->has_debug_info)
-      say(g, "llvm.call @callee(%%v%d) : (!llvm.ptr) -> ()\n", value.number);
+/* In a pattern, P is the pointer, T its type and Q what it holds. A and B are
+ * new values. */
+static void write_access(Generator *g, Ssa pointer) {
+  const char *pattern = one_of(
+      g,
+      "|llvm.store Q, P : !llvm.ptr, T|llvm.store Q, Q : !llvm.ptr, !llvm.ptr|"
+      "llvm.call @callee(Q) : (!llvm.ptr) -> ()|"
+      "A = llvm.mlir.constant(24 : i64) : i64\n\"llvm.intr.memcpy\"(Q, P, A)"
+      " <{isVolatile = false}> : (!llvm.ptr, T, i64) -> ()|"
+      "A = llvm.load Q : !llvm.ptr -> i8\n\"llvm.intr.memset\"(P, A, A)"
+      " <{isVolatile = false}> : (T, i8, i8) -> ()|"
+      "A = llvm.ptrtoint P : T to i64\n"
+      "B = llvm.atomicrmw add P, A monotonic : T, i64|"
+      "A = llvm.load P : T -> !box1\n"
+      "B = llvm.insertvalue Q, A[0] : !box1\nllvm.store B, P : !box1, T|"
+      "A = llvm.load P : T -> !box1\nB = llvm.extractvalue A[0] : !box1\n"
+      "llvm.store Q, B : !llvm.ptr, !llvm.ptr|"
+      "A = llvm.load Q : !llvm.ptr -> i1\nB = llvm.select A, P, P : i1, T\n"
+      "llvm.store A, B : i1, T|"
+      "A = llvm.addrspacecast P : T to !llvm.ptr<7>\n"
+      "B = llvm.load A : !llvm.ptr<7> -> i32");
+  Ssa held = define(g, "!llvm.ptr");
+  say(g, "llvm.load %%v%d : %s -> !llvm.ptr\n", pointer.number, pointer.type);
+  g->last_value += 2;
+  for (const char *at = pattern; *at; ++at) {
+    if (*at == 'T')
+      say(g, "%s", pointer.type);
+    else if (*at == 'P' || *at == 'Q')
+      say(g, "%%v%d", *at == 'P' ? pointer.number : held.number);
+    else if (*at == 'A' || *at == 'B')
+      say(g, "%%v%d", held.number + 1 + (*at == 'B'));
+    else
+      say(g, "%c", *at);
   }
+  say(g, "\n");
+}
+
+static void write_accesses(Generator *g, const Values *pointers) {
+  for (int i = 0; i < pointers->count; ++i)
+    if (!one_in(g, 4))
+      write_access(g, pointers->items[i]);
 }
 
 static void write_body(Generator *g, Scope scope) {
@@ -89,8 +113,10 @@ static void write_nest(Generator *g, const Scope *scope, const Values *limits) {
   const char *composite =
       is_loop && has_teams && has_threads ? " {omp.composite}" : "";
   if (is_loop) {
-    say(g, "%s%s", has_teams ? "omp.distribute {\n" : "",
-        has_threads ? "omp.wsloop {\n" : "");
+    say(g, "%s", has_teams ? "omp.distribute {\n" : "");
+    if (has_threads)
+      say(g, "omp.wsloop %s {\n",
+          one_of(g, "||schedule(static)|schedule(dynamic)|nowait"));
     say(g,
         "omp.loop_nest (%%v%d) : %s = (%%v%d) to (%%v%d) %s step (%%v%d) {\n",
         ++g->last_value, bound.type, bound.number, bound.number,
@@ -211,7 +237,9 @@ static void write_motion(Generator *g, Scope *scope, const char *op,
 }
 
 void write_constructs(Generator *g, Scope *scope) {
-  int count = 0;
+  int count = 0, loop = one_in(g, 5) ? ++g->last_value : 0;
+  if (loop)
+    say(g, "llvm.br ^turn%d\n^turn%d:\n", loop, loop);
   do {
     switch (pick(g, 10)) {
     case 1:
@@ -238,5 +266,10 @@ void write_constructs(Generator *g, Scope *scope) {
       write_target(g, scope);
     }
     say(g, "\n");
+    if (one_in(g, 3))
+      write_accesses(g, &scope->pointers);
   } while (++count < 3 && one_in(g, 3));
+  if (loop)
+    say(g, "llvm.cond_br %%v%d, ^turn%d, ^after%d\n^after%d:\n",
+        scope->condition.number, loop, loop, loop);
 }

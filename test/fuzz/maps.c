@@ -124,7 +124,7 @@ static Ssa write_member(Generator *g, Scope *scope, Request parent,
                 {"[0,3] !record", "3, 0", "i32", false},
                 {"[0,1] !buffer", "1", "!buffer", true}};
   unsigned n = pick(g, sizeof fields / sizeof *fields);
-  n = strncmp(parent.type, "!box", 4) || one_in(g, 8) ? n : 1;
+  n = strncmp(parent.type, "!box", 4) != 0 || one_in(g, 8) ? n : 1;
   Ssa field = write_field(g, parent.address, fields[n].step);
   Request r = {field, {0}, fields[n].type, parent.words, parent.depth + 1};
   *path = fields[n].path;

@@ -151,7 +151,8 @@ static void damage(Generator *g, char *text) {
   if (one_in(g, 3))
     memset(at, ' ', strcspn(at, one_of(g, ")\n|,\n| \n|(\n")));
   else
-    memcpy(at, patch, strnlen(at, strlen(patch)));
+    while (*at && *patch)
+      *at++ = *patch++;
 }
 
 char *generate_module(const uint8_t *bytes, size_t size) {
