@@ -242,9 +242,10 @@ llvm.func @f(%p: !llvm.ptr) {
 // -----
 
 module attributes {omp.is_target_device = true, omp.is_gpu = true, llvm.target_triple = "amdgcn-amd-amdhsa"} {
-llvm.func @f() {
+llvm.func @f(%p: !llvm.ptr) {
+  %a = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(tofrom) capture(ByRef) -> !llvm.ptr
   // expected-error @below {{a kernel for amdgcn needs its stack in address space 5}}
-  omp.target { omp.terminator }
+  omp.target map_entries(%a -> %in : !llvm.ptr) { omp.terminator }
   llvm.return
 }
 }
