@@ -107,7 +107,7 @@ static void write_nest(Generator *g, const Scope *scope, const Values *limits) {
   if (has_threads) {
     say(g, "omp.parallel");
     if (one_in(g, 3))
-      say_one(g, "num_threads", is_loop ? bound : own);
+      say_one(g, "num_threads", is_loop && !g->is_gpu ? bound : own);
     say(g, " {\n");
   }
   const char *composite =

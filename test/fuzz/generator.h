@@ -38,6 +38,7 @@ typedef struct {
   bool is_new; /* which generation's spelling is usual */
   bool has_debug_info;
   bool has_tasks; /* upstream fails on them for GPUs and 32-bit hosts */
+  bool is_gpu;    /* where upstream takes only an i32 for num_threads */
   bool is_amdgpu; /* where the stack has an address space of its own */
 } Generator;
 

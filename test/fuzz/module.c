@@ -51,8 +51,9 @@ static void say_module_attributes(Generator *g) {
               "\"amdgcn-amd-amdhsa\", omp.is_gpu = true, "
               "llvm.data_layout = \"e-p:64:64-p3:32:32-p5:32:32-A5-G1\"|" DEVICE
               "\"spirv64-intel\", omp.is_gpu = true");
-  g->has_tasks = !strstr(machine, "i686") && !strstr(machine, "E-p:32") &&
-                 !strstr(machine, "is_gpu");
+  g->is_gpu = strstr(machine, "is_gpu") != NULL;
+  g->has_tasks =
+      !strstr(machine, "i686") && !strstr(machine, "E-p:32") && !g->is_gpu;
   g->is_amdgpu = strstr(machine, "amdgcn") != NULL;
   say(g, "module attributes {%s", machine);
   if (one_in(g, 4))
