@@ -63,6 +63,9 @@ endforeach()
 
 include(cmake/Install.cmake)
 
+# man finds it beside any bin folder on PATH.
+configure_file(docs/ferry.1 share/man/man1/ferry.1 COPYONLY)
+
 option(BUILD_TESTING "Build Ferry's tests" ON)
 if(BUILD_TESTING)
   enable_testing()

@@ -90,7 +90,9 @@ static void bind_to_address(Unit *unit, MlirOperation op) {
 /* Whether libomp runs this op as part of a target region. */
 static bool is_in_cpu_region(Unit *unit, MlirOperation op) {
   MlirOperation function = ferry_ancestor(op, "llvm.func");
+  /* omp.is_gpu selects upstream's GPU lowering even in a host module. */
   return !unit->reader.is_gpu &&
+         !ferry_flag_attribute(unit->reader.module, "omp.is_gpu") &&
          (ferry_ancestor(op, "omp.target").ptr ||
           (function.ptr && ferry_read_declare_target(&unit->reader, function)));
 }

@@ -69,6 +69,10 @@ static void add_file(Build *build, const char *path) {
       ferry_text("%.*s", (int)(strlen(name) - strlen(suffix)), name)};
   if (IS_ONE_OF(suffix, ".mlir", ".mlirbc"))
     input.kind = INPUT_MLIR;
+  else if (IS_ONE_OF(suffix, ".f90", ".F90", ".f", ".F"))
+    ferry_fail("'%s' is Fortran; compile it with: ferry flang -fopenmp "
+               "-fopenmp-targets=" FERRY_HOST_TRIPLE " ...",
+               path);
   else if (IS_ONE_OF(suffix, ".c"))
     input.kind = INPUT_C;
   else if (!IS_ONE_OF(suffix, ".o", ".a", ".so") && !strstr(name, ".so."))

@@ -55,6 +55,22 @@ static char **read_options(Launcher *launcher, char **words) {
   return words;
 }
 
+/* Two slips after which flang's own answer, or its silence, does not help. */
+static void check_flang_arguments(const Launcher *launcher, char **words) {
+  bool has_openmp = false;
+  for (; *words; words++) {
+    Options ignored = {0};
+    if (strncmp(*words, "--", 2) == 0 && ferry_add_option(&ignored, *words))
+      ferry_fail("'%s' goes before the command: ferry %s flang ...", *words,
+                 *words);
+    has_openmp |= strncmp(*words, "-fopenmp", 8) == 0 || **words == '@';
+  }
+  if (launcher->options.explain && !has_openmp)
+    fputs("ferry: nothing to explain: flang reads OpenMP directives only with "
+          "-fopenmp\n",
+          stderr);
+}
+
 int main(int argc, char **argv) {
   Launcher launcher = ferry_locate_installation();
   if (!ferry_add_inherited_options(&launcher.options))
@@ -79,5 +95,7 @@ int main(int argc, char **argv) {
     ferry_run(&launcher, words + 1);
   if (strcmp(*words, "decode") == 0)
     return ferry_decode(words + 1);
+  if (ferry_tool_name(*words).tool == TOOL_FLANG)
+    check_flang_arguments(&launcher, words + 1);
   ferry_exec(&launcher, (const char *const *)words);
 }

@@ -6,7 +6,6 @@ run in turns, and each counts with its fastest run.
 """
 
 import argparse
-import importlib
 import os
 import platform
 import shlex
@@ -18,6 +17,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import launches
 import workload
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -184,7 +184,7 @@ def main() -> None:
         if "startup" in parts:
             startup(setup)
     if "offload" in parts:
-        importlib.import_module("launches").report(ferry, setup.llvm_bin, args.quick)
+        launches.report(ferry, setup.llvm_bin, args.quick)
 
 
 if __name__ == "__main__":

@@ -17,10 +17,10 @@
 // JSON: "variable": "temp\u00e9rature",
 // JSON: "variable": "\"%s\u001b\ufffd",
 
-llvm.func @"größe"(%p: !llvm.ptr) {
+llvm.func @"größe"(%p: !llvm.ptr, %q: !llvm.ptr, %r: !llvm.ptr) {
   %a = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "température"}
-  %b = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "温度"}
-  %c = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "\"%s\1B\FF"}
+  %b = omp.map.info var_ptr(%q : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "温度"}
+  %c = omp.map.info var_ptr(%r : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "\"%s\1B\FF"}
   omp.target_enter_data map_entries(%a, %b, %c : !llvm.ptr, !llvm.ptr, !llvm.ptr) loc("a \"b\"\\c\0A.f90":3:4)
   llvm.return
 }

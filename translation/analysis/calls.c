@@ -44,8 +44,14 @@ static bool is_input(MlirStringRef name, intptr_t argument) {
 /* An input may be a descriptor, whose data is then read as well. */
 static void use_in_runtime(Use use, MlirStringRef name) {
   Moment moment = ferry_moment(use.flow->analysis, use.op);
-  moment.is_certain = false;
   Reference argument = use.reference;
+  /* An assignment fills the data that its first descriptor describes. */
+  if (use.operand == 0 && ferry_text_is(name, "_FortranAAssign")) {
+    Reference assigned = ferry_follow(use.flow, argument);
+    if (assigned.usage)
+      ferry_note_write(assigned, EVERYWHERE, moment);
+  }
+  moment.is_certain = false;
   ferry_note_read(argument, EVERYWHERE, moment);
   if (!is_input(name, use.operand)) {
     ferry_note_write(argument, EVERYWHERE, moment);

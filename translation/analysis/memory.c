@@ -90,6 +90,17 @@ static Reference as_bytes(Use use) {
   return (Reference){.usage = cell, .is_copy = true, .is_sure = true};
 }
 
+/* The runtime assigns through a temporary descriptor, and leaves it alone. */
+static bool assigns_through(MlirOperation op, MlirValue address) {
+  MlirAttribute callee = ferry_op_is(op, "llvm.call")
+                             ? ferry_attribute(op, "callee")
+                             : (MlirAttribute){0};
+  return callee.ptr &&
+         ferry_text_is(mlirFlatSymbolRefAttrGetValue(callee),
+                       "_FortranAAssign") &&
+         !ferry_has_attribute(ferry_defining_op(address), "bindc_name");
+}
+
 /* The uses of an address that are not plainly reads, counted up to 2. */
 static int count_writers(MlirValue address, bool through_offsets) {
   int count = 0;
@@ -100,7 +111,7 @@ static int count_writers(MlirValue address, bool through_offsets) {
     if (through_offsets && ferry_op_is(op, "llvm.getelementptr"))
       count += count_writers(mlirOperationGetResult(op, 0), false);
     else
-      count += !ferry_op_is(op, "llvm.load") &&
+      count += !ferry_op_is(op, "llvm.load") && !assigns_through(op, address) &&
                !ferry_op_is(op, "llvm.intr.dbg.declare") &&
                !(ferry_op_is(op, "llvm.intr.memcpy") &&
                  mlirOpOperandGetOperandNumber(use) == 1);

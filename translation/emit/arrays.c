@@ -43,7 +43,20 @@ static LLVMValueRef emit_sizes(Emitter *e, const Row *rows, size_t count,
   return stack;
 }
 
-/* A global, unless an entry's `present` depends on an optional argument. */
+static LLVMValueRef amended_type(Emitter *e, const Row *row) {
+  Unit *unit = e->unit;
+  LLVMValueRef type = ferry_i64(unit, (int64_t)row->flags);
+  for (const Amendment *a = row->entry->amendments; a; a = a->next) {
+    LLVMValueRef changed = ferry_change_bits(unit, type, ~a->clear, a->set);
+    type = ferry_is_constant(a->when)
+               ? changed
+               : LLVMBuildSelect(unit->builder, ferry_value(e, a->when),
+                                 changed, type, "");
+  }
+  return type;
+}
+
+/* A global, or a copy of it on the stack if any entry has amendments. */
 static LLVMValueRef emit_types(Emitter *e, const Row *rows, size_t count) {
   Unit *unit = e->unit;
   uint64_t *types = FERRY_NEW(&e->arena, uint64_t, count);
@@ -52,16 +65,13 @@ static LLVMValueRef emit_types(Emitter *e, const Row *rows, size_t count) {
   LLVMValueRef global = number_array(unit, ".offload_maptypes", types, count);
   LLVMValueRef stack = NULL;
   for (size_t i = 0; i < count; ++i) {
-    if (!rows[i].entry->excused)
+    if (!rows[i].entry->amendments)
       continue;
     LLVMTypeRef array = LLVMGlobalGetValueType(global);
     if (!stack)
       stack = ferry_copy_bytes(e, ferry_alloca(e, array, ".offload_maptypes"),
                                global, ferry_i64(unit, 8 * (int64_t)count));
-    LLVMValueRef type =
-        LLVMBuildSelect(unit->builder, ferry_value(e, rows[i].entry->excused),
-                        ferry_i64(unit, (int64_t)(types[i] & ~MAP_PRESENT)),
-                        ferry_i64(unit, (int64_t)types[i]), "");
+    LLVMValueRef type = amended_type(e, &rows[i]);
     LLVMBuildStore(unit->builder, type, cell(unit, array, stack, unit->i32, i));
   }
   return stack ? stack : global;
@@ -139,23 +149,23 @@ Arrays ferry_emit_rows(Emitter *e, const Row *rows, size_t count) {
   return arrays;
 }
 
-Arrays ferry_emit_arrays(Emitter *e) {
-  size_t count = e->plan.entries.count;
-  Row *rows = FERRY_NEW(&e->arena, Row, count);
-  for (size_t i = 0; i < count; ++i) {
+static const Row *plan_rows(Emitter *e, uint64_t without) {
+  Row *rows = FERRY_NEW(&e->arena, Row, e->plan.entries.count);
+  for (size_t i = 0; i < e->plan.entries.count; ++i) {
     const Entry *entry = &e->plan.entries.items[i];
-    rows[i] = (Row){ferry_value(e, entry->base), ferry_value(e, entry->begin),
-                    ferry_value(e, entry->size), entry, entry->flags};
+    rows[i] =
+        (Row){ferry_value(e, entry->base), ferry_value(e, entry->begin),
+              ferry_value(e, entry->size), entry, entry->flags & ~without};
   }
-  return ferry_emit_rows(e, rows, count);
+  return rows;
+}
+
+Arrays ferry_emit_arrays(Emitter *e) {
+  return ferry_emit_rows(e, plan_rows(e, 0), e->plan.entries.count);
 }
 
 LLVMValueRef ferry_emit_types(Emitter *e, uint64_t without) {
-  size_t count = e->plan.entries.count;
-  uint64_t *types = FERRY_NEW(&e->arena, uint64_t, count);
-  for (size_t i = 0; i < count; ++i)
-    types[i] = e->plan.entries.items[i].flags & ~without;
-  return number_array(e->unit, ".offload_maptypes", types, count);
+  return emit_types(e, plan_rows(e, without), e->plan.entries.count);
 }
 
 void ferry_call_with_arrays(Emitter *e, RuntimeFunction function,

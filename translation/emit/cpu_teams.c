@@ -79,10 +79,7 @@ static LLVMValueRef run_region(Unit *unit, const TeamReduction *reduction,
   for (intptr_t i = 0; i < mlirBlockGetNumArguments(block); ++i)
     ferry_shim_bind(unit->shim, mlirBlockGetArgument(block, i),
                     i ? second : first);
-  MlirRegion region = mlirOperationGetRegion(reduction->recipe, index);
-  bool ok = ferry_shim_inline_region(unit->shim, region, &first);
-  ferry_shim_forget_region(unit->shim, region);
-  return ok ? first : NULL;
+  return ferry_run_recipe(unit, reduction->recipe, index, first);
 }
 
 static bool make_own_copy(Unit *unit, TeamReduction *r) {

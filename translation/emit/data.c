@@ -32,6 +32,7 @@ static void keep_order(Emitter *e, void *data) {
 
 typedef struct {
   Arrays arrays;
+  LLVMValueRef end_types;
   UseDevice *use_device;
 } Region;
 
@@ -40,6 +41,12 @@ static void begin_region(Emitter *e, void *data) {
   ferry_want_entries(e);
   ferry_evaluate(e);
   region->arrays = ferry_emit_arrays(e);
+  /* `present` is checked on entry only: the region may delete the mapping. */
+  bool asks_presence = false;
+  for (size_t i = 0; i < e->plan.entries.count; ++i)
+    asks_presence |= (e->plan.entries.items[i].flags & MAP_PRESENT) != 0;
+  region->end_types =
+      asks_presence ? ferry_emit_types(e, MAP_PRESENT) : region->arrays.types;
   ferry_call_with_arrays(e, RUNTIME_BEGIN, &region->arrays);
   ferry_find_device_addresses(e, region->use_device, &region->arrays);
 }
@@ -53,18 +60,12 @@ static LLVMValueRef first_cell(Emitter *e, LLVMValueRef cell) {
   return copy;
 }
 
-/* `present` is checked on entry only: the region may delete the mapping. */
 static void end_region(Emitter *e, void *data) {
   Arrays arrays = ((Region *)data)->arrays;
+  arrays.types = ((Region *)data)->end_types;
   arrays.bases = first_cell(e, arrays.bases);
   arrays.begins = first_cell(e, arrays.begins);
   arrays.sizes = first_cell(e, arrays.sizes);
-  for (size_t i = 0; i < e->plan.entries.count; ++i) {
-    if (e->plan.entries.items[i].flags & MAP_PRESENT) {
-      arrays.types = ferry_emit_types(e, MAP_PRESENT);
-      break;
-    }
-  }
   ferry_call_with_arrays(e, RUNTIME_END, &arrays);
 }
 

@@ -97,10 +97,10 @@ KernelName ferry_name_kernel(Unit *unit, Arena *arena,
                              const Construct *construct) {
   MlirOperation op = ferry_as_op(construct->op);
   uint64_t id = 0;
+  bool has_unit_id = read_unit_id(unit, &id);
   /* A module with an id of its own may have been printed on other lines. */
   KernelName name = {.function = as_identifier(arena, construct->function),
-                     .line =
-                         read_unit_id(unit, &id) ? 0 : construct->source.line};
+                     .line = has_unit_id ? 0 : construct->source.line};
   const char *tail = name_tail(arena, name.function, name.line, 0);
   const void *key = as_key(unit, tail);
   unsigned *count = ferry_table_get(&unit->kernel_counts, key);
@@ -118,9 +118,12 @@ KernelName ferry_name_kernel(Unit *unit, Arena *arena,
   FileId file =
       of_host ? (FileId){*of_host, true} : file_id(unit, construct->source);
   id = file.hash;
-  /* With no source to tell them apart, two files can have local functions of
-   * one name. Their kernels are then told apart by what they do. */
-  if (!file.is_of_content &&
+  /* Two modules can have local functions of one name, with no source or with
+   * the same one, such as a generator. Their kernels are told apart by what
+   * they do. Flang's regions differ between host and device, and its sources
+   * suffice. */
+  if (!of_host && !has_unit_id &&
+      (!file.is_of_content || !unit->reader.from_flang) &&
       ferry_has_local_linkage(&unit->reader, ferry_ancestor(op, "llvm.func")))
     id ^= ferry_shim_hash_region(mlirOperationGetRegion(op, 0));
   name.device = (uint32_t)(id >> 32);
@@ -142,53 +145,10 @@ const char *ferry_public_name(Unit *unit, MlirOperation global) {
                       file_id(unit, source).hash);
 }
 
-static uint32_t number_at(const LLVMValueRef *fields, size_t index) {
-  return fields[index] && LLVMIsAConstantInt(fields[index])
-             ? (uint32_t)LLVMConstIntGetZExtValue(fields[index])
-             : 0;
-}
-
-/* A kernel's node is {0, device, file, function, line, count, order}. */
-static void read_host_kernel(Unit *unit, LLVMValueRef node) {
-  enum { DEVICE = 1, FILE, FUNCTION, LINE, COUNT, ORDER, FIELDS };
-  LLVMValueRef fields[FIELDS];
-  unsigned length = 0;
-  if (LLVMGetMDNodeNumOperands(node) != FIELDS)
-    return;
-  LLVMGetMDNodeOperands(node, fields);
-  const char *function =
-      fields[FUNCTION] ? LLVMGetMDString(fields[FUNCTION], &length) : NULL;
-  const char *tail =
-      name_tail(&unit->arena, ferry_copy_text(&unit->arena, function, length),
-                number_at(fields, LINE), number_at(fields, COUNT));
+void ferry_adopt_host_name(Unit *unit, const KernelName *name) {
   uint64_t *id = FERRY_NEW(&unit->arena, uint64_t, 1);
-  *id = (uint64_t)number_at(fields, DEVICE) << 32 | number_at(fields, FILE);
+  *id = (uint64_t)name->device << 32 | name->file;
+  const char *tail =
+      name_tail(&unit->arena, name->function, name->line, name->count);
   ferry_table_set(&unit->arena, &unit->host_ids, as_key(unit, tail), id);
-}
-
-bool ferry_read_host_ir(Unit *unit) {
-  static const char table[] = "omp_offload.info";
-  MlirStringRef path =
-      ferry_string_attribute(unit->reader.module, "omp.host_ir_filepath");
-  if (!path.length)
-    return true;
-  LLVMContextRef context = LLVMContextCreate();
-  char *message = NULL;
-  LLVMModuleRef host = ferry_shim_open_module(context, path.data, &message);
-  if (host) {
-    unsigned count = LLVMGetNamedMetadataNumOperands(host, table);
-    LLVMValueRef *nodes = FERRY_NEW(&unit->arena, LLVMValueRef, count);
-    LLVMGetNamedMetadataOperands(host, table, nodes);
-    for (unsigned i = 0; i < count; ++i)
-      read_host_kernel(unit, nodes[i]);
-    LLVMDisposeModule(host);
-  } else {
-    ferry_error(mlirOperationGetLocation(unit->reader.module),
-                "cannot read the host's IR '%s', which omp.host_ir_filepath "
-                "names: %s",
-                path.data, message);
-    LLVMDisposeMessage(message);
-  }
-  LLVMContextDispose(context);
-  return host != NULL;
 }

@@ -31,13 +31,6 @@ LLVMValueRef ferry_mapper_function(Unit *unit, Handle mapper) {
   return function;
 }
 
-static LLVMValueRef masked(const Unit *unit, LLVMValueRef type, uint64_t keep,
-                           uint64_t set) {
-  LLVMValueRef kept =
-      LLVMBuildAnd(unit->builder, type, ferry_i64(unit, (int64_t)keep), "");
-  return LLVMBuildOr(unit->builder, kept, ferry_i64(unit, (int64_t)set), "");
-}
-
 /* The runtime changes no reference count for the first entry that it is given,
  * so that one is a literal, which it ignores anyway. */
 static void push_allocation(Emitter *e, const LLVMValueRef *in) {
@@ -53,12 +46,12 @@ static void push_allocation(Emitter *e, const LLVMValueRef *in) {
              ferry_i64(unit, 0), ferry_i64(unit, MAP_LITERAL));
   ferry_fall_into(unit, rest);
   /* A position in the caller's list means nothing in this one. */
-  LLVMValueRef member = masked(unit, in[TYPE], MAP_MEMBER_MASK, 0);
+  LLVMValueRef member = ferry_change_bits(unit, in[TYPE], MAP_MEMBER_MASK, 0);
   LLVMValueRef position = LLVMBuildSelect(
       unit->builder, LLVMBuildIsNull(unit->builder, member, ""),
       ferry_i64(unit, 0), ferry_i64(unit, (int64_t)MAP_MEMBER_OF(1)), "");
-  LLVMValueRef type =
-      masked(unit, in[TYPE], ~(MAP_MOTION | MAP_MEMBER_MASK), MAP_IMPLICIT);
+  LLVMValueRef type = ferry_change_bits(
+      unit, in[TYPE], ~(MAP_MOTION | MAP_MEMBER_MASK), MAP_IMPLICIT);
   type = LLVMBuildOr(unit->builder, type, position, "");
   FERRY_CALL(unit, RUNTIME_PUSH_COMPONENT, in[HANDLE], in[BASE], in[BEGIN],
              in[BYTES], type, in[NAME]);
@@ -75,7 +68,8 @@ static LLVMValueRef decayed_type(const Unit *unit, const Entry *entry,
   uint64_t own = entry->flags & ~MAP_MOTION;
   if (entry->map->holds_slot && (entry->flags & refresh) == refresh)
     own |= MAP_TO;
-  return masked(unit, incoming, (entry->flags & MAP_MOTION) | PASSED_ON, own);
+  return ferry_change_bits(unit, incoming,
+                           (entry->flags & MAP_MOTION) | PASSED_ON, own);
 }
 
 /* The planner makes members of what it can see to lie within the element. For
@@ -95,7 +89,8 @@ static LLVMValueRef join_if_inside(Emitter *e, const Entry *entry,
       unit->builder, LLVMIntULT, offset,
       LLVMConstInt(LLVMTypeOf(offset), e->construct->mapped_type.size, false),
       "");
-  LLVMValueRef member = masked(unit, type, UINT64_MAX, MAP_MEMBER_OF(1));
+  LLVMValueRef member =
+      ferry_change_bits(unit, type, UINT64_MAX, MAP_MEMBER_OF(1));
   return LLVMBuildSelect(unit->builder, inside, member, type, "");
 }
 

@@ -36,10 +36,7 @@ static LLVMValueRef run_region(Emitter *e, const Private *private, int index,
           shim, argument,
           as_argument(e, argument, i + 1 < count ? original : copy));
   }
-  MlirRegion region = mlirOperationGetRegion(recipe, index);
-  bool ok = ferry_shim_inline_region(shim, region, &copy);
-  ferry_shim_forget_region(shim, region);
-  return ok ? copy : NULL;
+  return ferry_run_recipe(e->unit, recipe, index, copy);
 }
 
 LLVMValueRef ferry_make_private(Emitter *e, const Private *private,

@@ -99,3 +99,21 @@ LLVMValueRef ferry_offset(Unit *unit, LLVMValueRef address,
     return address;
   return LLVMBuildGEP2(unit->builder, unit->i8, address, &bytes, 1, "");
 }
+
+LLVMValueRef ferry_change_bits(const Unit *unit, LLVMValueRef bits,
+                               uint64_t keep, uint64_t set) {
+  if (~keep)
+    bits =
+        LLVMBuildAnd(unit->builder, bits, ferry_i64(unit, (int64_t)keep), "");
+  return set ? LLVMBuildOr(unit->builder, bits, ferry_i64(unit, (int64_t)set),
+                           "")
+             : bits;
+}
+
+LLVMValueRef ferry_run_recipe(Unit *unit, MlirOperation recipe, int index,
+                              LLVMValueRef unless_yielded) {
+  MlirRegion region = mlirOperationGetRegion(recipe, index);
+  bool ok = ferry_shim_inline_region(unit->shim, region, &unless_yielded);
+  ferry_shim_forget_region(unit->shim, region);
+  return ok ? unless_yielded : NULL;
+}

@@ -81,6 +81,14 @@ void ferry_start_block(Unit *unit, LLVMBasicBlockRef block);
 void ferry_fall_into(Unit *unit, LLVMBasicBlockRef block);
 LLVMValueRef ferry_offset(Unit *unit, LLVMValueRef address, LLVMValueRef bytes);
 
+LLVMValueRef ferry_change_bits(const Unit *unit, LLVMValueRef bits,
+                               uint64_t keep, uint64_t set);
+
+/* Translates one region of a private's or a reduction's recipe, whose arguments
+ * are bound. Gives what it yields, or null on failure. */
+LLVMValueRef ferry_run_recipe(Unit *unit, MlirOperation recipe, int index,
+                              LLVMValueRef unless_yielded);
+
 /* locations.c: the strings that the runtime prints in traces and errors. */
 LLVMValueRef ferry_ident(Unit *unit, Source source, const char *function);
 LLVMValueRef ferry_map_name(Unit *unit, Arena *scratch, const Map *map);
@@ -97,6 +105,10 @@ KernelName ferry_name_kernel(Unit *unit, Arena *arena,
 /* A name for a local global that is the same on the host and the device, and
  * differs between source files. */
 const char *ferry_public_name(Unit *unit, MlirOperation global);
+/* Has the kernel of this function, line and count take these ids. */
+void ferry_adopt_host_name(Unit *unit, const KernelName *name);
+
+/* host_ir.c */
 /* Reads the kernels of omp.host_ir_filepath, if the module names one. */
 bool ferry_read_host_ir(Unit *unit);
 

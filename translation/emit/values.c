@@ -20,8 +20,8 @@ void ferry_want_entries(Emitter *e) {
     ferry_want(e, entry->base);
     ferry_want(e, entry->begin);
     ferry_want(e, entry->size);
-    if (entry->excused)
-      ferry_want(e, entry->excused);
+    for (const Amendment *a = entry->amendments; a; a = a->next)
+      ferry_want(e, a->when);
     if (entry->runs)
       ferry_want_runs(e, entry->runs);
   }

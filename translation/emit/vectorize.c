@@ -2,9 +2,7 @@
  * things stand in the way, and both are plain to see only here, before the
  * outliner hides the kernel's variables behind a record of pointers. */
 #include "translation/emit/emitter.h"
-
-/* Where a descriptor has the distance between neighbouring elements. */
-enum { DIMENSIONS_FIELD = 7, STRIDE_FIELD = 2 };
+#include "translation/plan/descriptor.h"
 
 static bool is_index(LLVMValueRef gep, unsigned position, uint64_t value) {
   LLVMValueRef index = LLVMGetOperand(gep, position + 1);
@@ -14,8 +12,8 @@ static bool is_index(LLVMValueRef gep, unsigned position, uint64_t value) {
 static bool is_first_stride(LLVMValueRef gep, LLVMTypeRef descriptor) {
   return LLVMGetGEPSourceElementType(gep) == descriptor &&
          LLVMGetNumIndices(gep) == 4 && is_index(gep, 0, 0) &&
-         is_index(gep, 1, DIMENSIONS_FIELD) && is_index(gep, 2, 0) &&
-         is_index(gep, 3, STRIDE_FIELD);
+         is_index(gep, 1, DESCRIPTOR_DIMENSIONS_FIELD) && is_index(gep, 2, 0) &&
+         is_index(gep, 3, DIMENSION_STRIDE);
 }
 
 /* Makes the loads of a descriptor's first stride give `size`, and returns one
@@ -48,8 +46,9 @@ static LLVMValueRef assume_contiguous(Emitter *e, const Bindings *bindings) {
   LLVMValueRef all = NULL;
   for (size_t i = 0; i < e->plan.params.count; ++i) {
     const Map *map = e->plan.params.items[i].map;
-    if (!map || !map->is_temporary || map->member_count != 1 || map->guard.handle ||
-        !map->members[0]->holder.is_fortran || map->members[0]->offset != 0 ||
+    if (!map || !map->is_temporary || map->member_count != 1 ||
+        map->guard.handle || !map->members[0]->holder.is_fortran ||
+        map->members[0]->offset != 0 ||
         !LLVMIsAArgument(bindings->variables[map->index]))
       continue;
     LLVMValueRef size =

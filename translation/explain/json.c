@@ -59,6 +59,16 @@ static const char *assumption(uint64_t bit) {
   }
 }
 
+static void amendments_field(FILE *out, const Amendment *a) {
+  fputs(",\"amendments\":[", out);
+  for (; a; a = a->next)
+    fprintf(out,
+            "{\"if\":\"%s\",\"set\":\"%" PRIu64 "\",\"clear\":\"%" PRIu64
+            "\"}%s",
+            a->cause, a->set, a->clear, a->next ? "," : "");
+  fputc(']', out);
+}
+
 static void write_row(FILE *out, const Row *rows, size_t index) {
   static const char *const when[] = {[ATTACHES_NEVER] = "never",
                                      [ATTACHES_IF_NEW] = "if_new",
@@ -80,6 +90,7 @@ static void write_row(FILE *out, const Row *rows, size_t index) {
   /* A string, since many readers round a number to 53 bits. */
   fprintf(out, ",\"map_type\":\"%" PRIu64 "\"", row->type);
   words_field(out, "flags", row->type & ~MAP_MEMBER_MASK, ferry_map_bit_name);
+  amendments_field(out, row->amendments);
   position_field(out, "member_of", (size_t)(row->type >> MAP_MEMBER_SHIFT));
   position_field(out, "param", row->param);
   text_field(out, "attaches", when[attacher->attaches]);

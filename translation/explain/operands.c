@@ -3,6 +3,7 @@
  * with names and to the fields of descriptors. One that leads elsewhere is
  * named after its role, such as upper(1). */
 #include "translation/explain/report.h"
+#include "translation/plan/descriptor.h"
 
 #include "mlir-c/BuiltinTypes.h"
 
@@ -12,24 +13,15 @@
 /* For each operand. It bounds the work on arithmetic that reuses its values. */
 enum { MOST_STEPS = 256, MOST_COPIES = 8 };
 
-/* Positions in a Fortran descriptor, and in each of its dimensions. */
-enum { ELEMENT_LENGTH = 8, DIMENSIONS = 24, DIMENSION_SIZE = 24 };
-enum { LOWER_BOUND, EXTENT, STRIDE };
-enum { DIMENSIONS_FIELD = 7, HIGHEST_RANK = 15 };
-
 static const Formula *evaluate(Terms *t, MlirValue value);
 
-static int64_t field_offset(int64_t dimension, int64_t field) {
-  return DIMENSIONS + dimension * DIMENSION_SIZE +
-         field * (int64_t)sizeof(int64_t);
-}
-
 static int64_t dimension_at(int64_t offset) {
-  return (offset - DIMENSIONS) / DIMENSION_SIZE;
+  return (offset - DESCRIPTOR_DIMENSIONS) / DESCRIPTOR_DIMENSION_SIZE;
 }
 
 static int64_t field_at(int64_t offset) {
-  return (offset - DIMENSIONS) % DIMENSION_SIZE / (int64_t)sizeof(int64_t);
+  return (offset - DESCRIPTOR_DIMENSIONS) % DESCRIPTOR_DIMENSION_SIZE /
+         (int64_t)sizeof(int64_t);
 }
 
 const char *ferry_source_name(const char *symbol) {
@@ -125,23 +117,24 @@ static const Formula *element_length(const Terms *t) {
 
 const Formula *ferry_own_field(const Terms *t, int64_t offset) {
   Arena *arena = t->arena;
-  if (offset == ELEMENT_LENGTH)
+  if (offset == DESCRIPTOR_ELEMENT_LENGTH)
     return element_length(t);
   int64_t d = dimension_at(offset);
-  if (offset < DIMENSIONS || d >= HIGHEST_RANK)
+  if (offset < DESCRIPTOR_DIMENSIONS || d >= DESCRIPTOR_HIGHEST_RANK)
     return NULL;
   int64_t field = field_at(offset);
-  if (field != STRIDE)
-    return ferry_name(arena, ferry_format(arena, "%s(%d)",
-                                          field == EXTENT ? "extent" : "lbound",
-                                          (int)d + 1));
+  if (field != DIMENSION_STRIDE)
+    return ferry_name(
+        arena, ferry_format(arena, "%s(%d)",
+                            field == DIMENSION_EXTENT ? "extent" : "lbound",
+                            (int)d + 1));
   const Formula *stride = element_length(t);
   for (int64_t i = 0; i < d; ++i) {
     const Formula *extent = NULL;
     if ((size_t)i < t->map->rank && t->map->bounds[i].extent.handle)
       extent = ferry_table_get(&t->known, t->map->bounds[i].extent.handle);
     if (!extent)
-      extent = ferry_own_field(t, field_offset(i, EXTENT));
+      extent = ferry_own_field(t, ferry_dimension_offset(i, DIMENSION_EXTENT));
     stride = ferry_product(arena, stride, extent);
   }
   return ferry_assuming(arena, stride, ASSUME_CONTIGUOUS);
@@ -150,9 +143,10 @@ const Formula *ferry_own_field(const Terms *t, int64_t offset) {
 /* A field of a descriptor that is built from its parts. */
 static const Formula *inserted_field(Terms *t, MlirValue whole,
                                      int64_t offset) {
-  int64_t path[] = {DIMENSIONS_FIELD, dimension_at(offset), field_at(offset)};
+  int64_t path[] = {DESCRIPTOR_DIMENSIONS_FIELD, dimension_at(offset),
+                    field_at(offset)};
   intptr_t length = 3;
-  if (offset == ELEMENT_LENGTH)
+  if (offset == DESCRIPTOR_ELEMENT_LENGTH)
     path[0] = length = 1;
   for (MlirOperation op = ferry_defining_op(whole);
        ferry_op_is(op, "llvm.insertvalue") && t->steps_left-- > 0;
@@ -190,12 +184,12 @@ static const Formula *descriptor_field(Terms *t, MlirValue descriptor,
     return ferry_own_field(t, offset);
   const char *name = variable_name(descriptor);
   int64_t field = field_at(offset);
-  if (!name || offset < DIMENSIONS || field == STRIDE)
+  if (!name || offset < DESCRIPTOR_DIMENSIONS || field == DIMENSION_STRIDE)
     return NULL;
   return ferry_name(t->arena,
                     ferry_format(t->arena, "%s(%s,%d)",
-                                 field == EXTENT ? "size" : "lbound", name,
-                                 (int)dimension_at(offset) + 1));
+                                 field == DIMENSION_EXTENT ? "size" : "lbound",
+                                 name, (int)dimension_at(offset) + 1));
 }
 
 static const Formula *evaluate_load(Terms *t, MlirValue address) {
@@ -213,7 +207,7 @@ static const Formula *evaluate_load(Terms *t, MlirValue address) {
   uint64_t offset = (uint64_t)field.offset - (uint64_t)start.offset;
   if (shape->descriptor_rank < 0 || start.base != field.base ||
       offset >= shape->size ||
-      (offset < DIMENSIONS && offset != ELEMENT_LENGTH))
+      (offset < DESCRIPTOR_DIMENSIONS && offset != DESCRIPTOR_ELEMENT_LENGTH))
     return NULL;
   return descriptor_field(t, descriptor, (int64_t)offset);
 }
@@ -339,7 +333,7 @@ Terms ferry_name_bounds(Explainer *explainer, Arena *arena, const Map *map) {
   /* Extents come first: the other bounds are often computed from them, and the
    * descriptor that they are read from is the map's own. */
   for (size_t d = 0; d < map->rank; ++d) {
-    t.own_extent = field_offset((int64_t)d, EXTENT);
+    t.own_extent = ferry_dimension_offset((int64_t)d, DIMENSION_EXTENT);
     name_operand(&t, map->bounds[d].extent, "extent", d);
   }
   if (!t.descriptor.object)

@@ -38,6 +38,7 @@ typedef struct {
   const char *direction;
   Size size;
   uint64_t type;
+  const Amendment *amendments;
   size_t param;
   Attaches attaches;
   size_t attached_by;

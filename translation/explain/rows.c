@@ -155,6 +155,7 @@ static const Row *make_rows(Explainer *explainer, Arena *arena,
                     .direction = direction(entry, plan->construct->kind),
                     .size = sizes[i],
                     .type = entry->flags,
+                    .amendments = entry->amendments,
                     .rule = rule_name(entry->rule)};
     if ((entry->flags & MAP_TARGET_PARAM) && params < plan->params.count)
       rows[i].param = ++params;

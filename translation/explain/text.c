@@ -66,15 +66,23 @@ static const char *spell_size(Arena *arena, const Size *size) {
   return text;
 }
 
-/* The flags that no other column shows. */
+/* The flags that no other column shows, and those that can change. */
 static const char *spell_flags(Arena *arena, const Row *row) {
-  char words[256];
+  char words[256] = "";
   uint64_t shown = MAP_MEMBER_MASK | MAP_TARGET_PARAM |
                    (row->type & MAP_LITERAL ? MAP_LITERAL : MAP_MOTION);
-  if (!(row->type & ~shown))
-    return "";
-  ferry_spell_map_type(row->type & ~shown, words, sizeof words);
-  return ferry_copy_text(arena, words, strlen(words));
+  if (row->type & ~shown)
+    ferry_spell_map_type(row->type & ~shown, words, sizeof words);
+  const char *text = ferry_copy_text(arena, words, strlen(words));
+  const Amendment *a = row->amendments;
+  for (int count = 0; a && count < 3; a = a->next, ++count) {
+    ferry_spell_map_type((a->set | a->clear) & ~MAP_MEMBER_MASK, words,
+                         sizeof words);
+    text = ferry_format(arena, "%s%s%c%s if %s", text, *text ? ", " : "",
+                        a->set ? '+' : '-',
+                        a->set & MAP_MEMBER_MASK ? "member" : words, a->cause);
+  }
+  return a ? ferry_format(arena, "%s, ...", text) : text;
 }
 
 static const char *spell_attaches(Arena *arena, const Row *row) {

@@ -91,6 +91,13 @@ static Known evaluate(const Known *values, const Table *addresses,
 static bool only_moves_bytes(const Entry *entry) {
   const uint64_t plain = MAP_MOTION | MAP_ALWAYS | MAP_IMPLICIT | MAP_CLOSE |
                          MAP_HOLD | MAP_MEMBER_MASK;
+  /* The runtime skips a refresh that covers an attached pointer, so that must
+   * not grow. */
+  if ((entry->flags & MAP_ALWAYS) &&
+      (entry->rule == RULE_POINTER ||
+       (entry->map->holds_slot && entry->rule != RULE_GAP &&
+        !entry->map->base_address)))
+    return false;
   return (entry->flags & MAP_MEMBER_MASK) && !(entry->flags & ~plain) &&
          !entry->mapper && !entry->runs;
 }

@@ -40,7 +40,7 @@ typedef enum { GENERATION_22, GENERATION_23 } Generation;
 typedef struct {
   Value lower, upper, extent, stride;
   bool stride_in_bytes;
-  bool is_whole;  /* it runs from 0 to one below its extent */
+
   uint64_t pitch; /* bytes between neighbours if the type tells, else 0 */
 } Bounds;
 

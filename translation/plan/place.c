@@ -53,6 +53,7 @@ static void place_hollow_array(Plan *plan, const Map *map, const Expr *hollow) {
   if (map->holder.is_fortran || is_optional) {
     const Expr *stand_in = ferry_leaf(x, EXPR_STAND_IN);
     place->begin = ferry_select(x, hollow, stand_in, place->begin);
+    place->stands_in = hollow;
   } else if (map->generation == GENERATION_22) {
     return;
   }
@@ -91,6 +92,7 @@ static void place_section(Plan *plan, const Map *map) {
   else
     place->begin = ferry_binary(x, EXPR_OFFSET, place->origin, section.offset);
   place->size = section.size;
+  place->has_gaps = section.has_gaps;
   place_hollow_array(plan, map, section.hollow);
   if (with_runs)
     place_runs(plan, map, &section);

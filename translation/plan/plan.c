@@ -19,19 +19,6 @@ static void plan_clause(Plan *plan, Clause clause) {
   }
 }
 
-/* A clause ignores an optional argument that is absent, even with `present`. */
-static void excuse_absent_arguments(Plan *plan) {
-  for (size_t i = 0; i < plan->entries.count; ++i) {
-    Entry *entry = &plan->entries.items[i];
-    if (!(entry->flags & MAP_PRESENT))
-      continue;
-    const Map *root = entry->map->parent ? entry->map->parent : entry->map;
-    if (root->guard.handle)
-      entry->excused =
-          ferry_is_null(&plan->exprs, ferry_address(&plan->exprs, root->guard));
-  }
-}
-
 bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
   *plan = (Plan){.construct = construct,
                  .exprs = {.arena = arena},
@@ -39,8 +26,7 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
   for (size_t i = 0; i < construct->map_count; ++i)
     plan->places[i] =
         (Place){.flags = construct->maps[i]->flags, .returned = NO_ENTRY};
-  if (construct->kind != CONSTRUCT_UPDATE)
-    ferry_join_twins(plan);
+
   if (construct->kind == CONSTRUCT_TARGET)
     ferry_share_arguments(plan);
   if (construct->kind == CONSTRUCT_DATA)
@@ -61,6 +47,7 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
     ferry_compact(plan);
   if (construct->kind == CONSTRUCT_UPDATE && !plan->out_of_reach)
     ferry_put_mappers_first(plan);
-  excuse_absent_arguments(plan);
+  if (construct->kind != CONSTRUCT_MAPPER)
+    ferry_amend_entries(plan);
   return !plan->out_of_reach;
 }

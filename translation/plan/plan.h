@@ -45,6 +45,15 @@ typedef struct {
   size_t rank;
 } Runs;
 
+/* A change to an entry's flags, in a case that shows only at run time. */
+typedef struct Amendment Amendment;
+struct Amendment {
+  const Expr *when;
+  uint64_t set, clear;
+  const char *cause; /* the case in a word, for the report */
+  const Amendment *next;
+};
+
 typedef struct {
   const Map *map; /* null for the last two rules */
   Rule rule;
@@ -52,7 +61,7 @@ typedef struct {
   uint64_t flags;
   Handle mapper;
   const Runs *runs;
-  const Expr *excused; /* when MAP_PRESENT does not apply; null for never */
+  const Amendment *amendments;
 } Entry;
 
 /* What a kernel parameter holds. The host fallback has the same parameters and
@@ -87,6 +96,7 @@ typedef struct {
   const Expr *begin;   /* the section within it */
   const Expr *size;
   const Expr *absent; /* made when first needed: see ferry_absent */
+  const Expr *stands_in, *has_gaps; /* whether it does; null for never */
   const Runs *runs;
   uint64_t flags;
   bool only_lookup; /* it maps nothing, and only asks for a device address */
@@ -120,6 +130,14 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct);
 /* Drops the entries that do nothing, and merges those that touch. Planning does
  * so itself if the construct asks for it. */
 void ferry_compact(Plan *plan);
+
+static inline bool ferry_is_pointer_map(const Map *map) {
+  return map->slot.handle != NULL;
+}
+
+static inline bool ferry_is_attach_map(const Map *map) {
+  return (map->flags & MAP_ATTACH) != 0;
+}
 
 static inline Place *ferry_place(const Plan *plan, const Map *map) {
   return &plan->places[map->index];

@@ -4,18 +4,11 @@
 
 #include "translation/plan/plan.h"
 
-static inline bool ferry_is_pointer_map(const Map *map) {
-  return map->slot.handle != NULL;
-}
-
-static inline bool ferry_is_attach_map(const Map *map) {
-  return (map->flags & MAP_ATTACH) != 0;
-}
-
 /* section.c: a section's position relative to its array's first element. */
 typedef struct {
   const Expr *offset, *size; /* both 0 when it is empty */
   const Expr *index;         /* the offset in elements, for a simple array */
+  const Expr *has_gaps;      /* null if the map sends them anyway */
   const Expr *hollow;        /* it is empty because the whole array is */
   /* Its pieces, when asked for. */
   const Expr *contiguous, *first_offset, *run_size, *run_count;
@@ -43,8 +36,8 @@ void ferry_plan_attach(Plan *plan, const Map *map);
 void ferry_plan_reference(Plan *plan, const Map *root, const Expr *begin);
 void ferry_plan_lone_map(Plan *plan, const Map *map);
 
-/* twins.c */
-void ferry_join_twins(Plan *plan);
+/* amend.c */
+void ferry_amend_entries(Plan *plan);
 
 /* parent.c */
 void ferry_plan_parent(Plan *plan, const Map *parent);

@@ -2,10 +2,8 @@
  * stride apart. A map covers everything from the lowest element to the highest,
  * which is the section itself whenever that is contiguous. An update moves only
  * the named elements, so it also needs the contiguous runs among them. */
+#include "translation/plan/descriptor.h"
 #include "translation/plan/rules.h"
-
-/* Positions in a Fortran descriptor. */
-enum { ELEMENT_LENGTH = 8, FIRST_STRIDE = 40, DIMENSION_SIZE = 24 };
 
 typedef struct {
   const Expr *lower, *steps, *extent;
@@ -28,7 +26,8 @@ static const Expr *stated_pitch(Exprs *x, const Map *map, const Expr *layout,
   if (bounds->pitch)
     return ferry_constant(x, (int64_t)bounds->pitch);
   if (map->layout.handle)
-    return read_field(x, layout, FIRST_STRIDE + (int64_t)d * DIMENSION_SIZE);
+    return read_field(x, layout,
+                      ferry_dimension_offset((int64_t)d, DIMENSION_STRIDE));
   Value stride = bounds->stride;
   if (!bounds->stride_in_bytes || !stride.handle ||
       (stride.is_constant && stride.constant >= 0 &&
@@ -115,12 +114,21 @@ static void find_runs(Exprs *x, Section *section, const Dimension *dims,
   section->run_count = ferry_zero_if(x, joins, runs);
 }
 
+/* The bytes of the named elements; meaningless for an empty section. */
+static const Expr *count_bytes(Exprs *x, const Dimension *dims, size_t rank,
+                               const Expr *bytes) {
+  for (size_t d = 0; d < rank; ++d)
+    bytes = ferry_binary(x, EXPR_MUL, bytes,
+                         ferry_with(x, EXPR_ADD, dims[d].steps, 1));
+  return bytes;
+}
+
 Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
                               bool with_runs) {
   const Expr *zero = ferry_constant(x, 0);
   /* Only the descriptor knows the length of a character or a class(). */
   const Expr *element = map->layout.handle && !map->mapper
-                            ? read_field(x, layout, ELEMENT_LENGTH)
+                            ? read_field(x, layout, DESCRIPTOR_ELEMENT_LENGTH)
                             : ferry_constant(x, (int64_t)map->element_size);
   const Dimension *dims = read_dimensions(x, map, layout, element);
 
@@ -149,6 +157,13 @@ Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
   section.hollow = ferry_binary(x, EXPR_AND, empty, no_elements);
   if (map->rank == 1 && map->bounds[0].pitch && dims[0].ascends)
     section.index = ferry_zero_if(x, empty, dims[0].lower);
+  bool is_one_run =
+      map->rank == 1 && (dims[0].stride == element ||
+                         (ferry_is_constant(element) &&
+                          ferry_equals(dims[0].stride, element->number)));
+  if (!(map->flags & MAP_TO) && !is_one_run)
+    section.has_gaps = ferry_binary(
+        x, EXPR_LESS, count_bytes(x, dims, map->rank, element), section.size);
   if (with_runs) {
     find_runs(x, &section, dims, map->rank, element);
     section.run_count = ferry_zero_if(x, empty, section.run_count);

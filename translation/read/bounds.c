@@ -3,18 +3,6 @@
 
 #include "llvm-c/Core.h"
 
-static bool runs_to_extent(const Bounds *bounds) {
-  if (!bounds->upper.handle || !bounds->lower.is_constant ||
-      bounds->lower.constant)
-    return false;
-  MlirOperation upper = ferry_defining_op(ferry_as_value(bounds->upper.handle));
-  int64_t less = 0;
-  return ferry_op_is(upper, "llvm.sub") &&
-         mlirOperationGetOperand(upper, 0).ptr == bounds->extent.handle &&
-         ferry_constant_integer(mlirOperationGetOperand(upper, 1), &less) &&
-         less == 1;
-}
-
 static bool read_one(const Map *map, MlirValue value, Bounds *bounds) {
   MlirOperation op = ferry_defining_op(value);
   if (!ferry_op_is(op, "omp.map.bounds"))
@@ -31,7 +19,7 @@ static bool read_one(const Map *map, MlirValue value, Bounds *bounds) {
                .extent = ferry_read_value(ferry_operand(groups[EXTENT], 0)),
                .stride = ferry_read_value(ferry_operand(groups[STRIDE], 0)),
                .stride_in_bytes = ferry_flag_attribute(op, "stride_in_bytes")};
-  bounds->is_whole = runs_to_extent(bounds);
+
   if (!bounds->upper.handle && !bounds->extent.handle)
     return ferry_error(mlirOperationGetLocation(op),
                        "the bounds of '%s' need an upper_bound or an extent",

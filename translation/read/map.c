@@ -100,6 +100,25 @@ static void read_pointer_kind(Reading *r, Map *map) {
        (map->is_c_ptr || mlirLLVMStructTypeIsLiteral(type)));
 }
 
+/* Flang captures a scalar by copy only if it fits in a pointer, and maps a
+ * wider one `to`. It is just as firstprivate. */
+static void capture_wide_scalar(Reading *r, Map *map, bool has_members) {
+  if (!r->reader->from_flang || r->construct->kind != CONSTRUCT_TARGET ||
+      map->flags != (MAP_IMPLICIT | MAP_TO) || map->by_copy ||
+      map->slot.handle || map->rank || has_members || map->mapper ||
+      map->global_kind != GLOBAL_NONE)
+    return;
+  LLVMTypeRef type =
+      ferry_shape(r->reader, ferry_as_type(map->type.handle))->type;
+  bool is_complex =
+      LLVMGetTypeKind(type) == LLVMStructTypeKind &&
+      LLVMIsLiteralStruct(type) && LLVMCountStructElementTypes(type) == 2 &&
+      LLVMStructGetTypeAtIndex(type, 0) == LLVMStructGetTypeAtIndex(type, 1);
+  map->by_copy = map->type.size > r->reader->pointer_size &&
+                 (is_complex || (LLVMGetTypeKind(type) != LLVMStructTypeKind &&
+                                 LLVMGetTypeKind(type) != LLVMArrayTypeKind));
+}
+
 static bool read_mapper(Reading *r, Map *map, MlirOperation op) {
   MlirAttribute symbol = ferry_attribute(op, "mapper_id");
   if (!symbol.ptr)
@@ -182,6 +201,7 @@ Map *ferry_read_map(Reading *r, MlirValue value, Operands *members) {
   if (map->slot.handle)
     read_holder(r, map, var_type);
   read_pointer_kind(r, map);
+  capture_wide_scalar(r, map, members->count);
   return read_attach(r, map, op) ? map : NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "translation/read/parts.h"
 
 #include "dialect-registration/shim.h"
+#include "translation/plan/descriptor.h"
 
 #include "mlir-c/Dialect/LLVM.h"
 #include "llvm-c/Core.h"
@@ -14,11 +15,9 @@ static bool is_integer(LLVMTypeRef type, unsigned width) {
          LLVMGetIntTypeWidth(type) == width;
 }
 
-/* A descriptor has a base address, an element length, a version and four bytes,
- * and then a triple for each dimension. */
 static int descriptor_rank(LLVMTypeRef type) {
   static const unsigned widths[] = {0, 64, 32, 8, 8, 8, 8};
-  enum { HEADER = sizeof widths / sizeof *widths };
+  enum { HEADER = DESCRIPTOR_DIMENSIONS_FIELD };
   if (LLVMGetTypeKind(type) != LLVMStructTypeKind ||
       LLVMCountStructElementTypes(type) < HEADER ||
       LLVMGetTypeKind(LLVMStructGetTypeAtIndex(type, 0)) != LLVMPointerTypeKind)

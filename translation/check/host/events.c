@@ -1,15 +1,6 @@
 /* The list of events, its indexes, and the bytes that each event is about. */
 #include "translation/check/host/host.h"
-
-/* Positions in a Fortran descriptor. */
-enum {
-  ELEMENT_LENGTH = 8,
-  RANK = 20,
-  FIRST_EXTENT = 32,
-  FIRST_STRIDE = 40,
-  DIMENSION_SIZE = 24,
-  MAX_FORTRAN_RANK = 15,
-};
+#include "translation/plan/descriptor.h"
 
 Event *ferry_add_event(Host *host, EventKind kind, MlirOperation op,
                        MlirValue address, int loads) {
@@ -83,15 +74,18 @@ static Range read_field(Host *host, Reference descriptor, int64_t offset,
 
 /* The offsets of the bytes that a descriptor describes, from its base. */
 static Range described_bytes(Host *host, Reference descriptor) {
-  Range rank = read_field(host, descriptor, RANK, 1);
-  if (!ferry_is_exact(rank) || rank.low < 0 || rank.low > MAX_FORTRAN_RANK)
+  Range rank = read_field(host, descriptor, DESCRIPTOR_RANK, 1);
+  if (!ferry_is_exact(rank) || rank.low < 0 ||
+      rank.low > DESCRIPTOR_HIGHEST_RANK)
     return ANY_RANGE;
   const Range less_one = ferry_exactly(-1);
-  Range length = read_field(host, descriptor, ELEMENT_LENGTH, 8);
+  Range length = read_field(host, descriptor, DESCRIPTOR_ELEMENT_LENGTH, 8);
   Range bytes = {0, ferry_add_ranges(length, less_one).high};
-  for (int64_t at = 0; at < rank.low * DIMENSION_SIZE; at += DIMENSION_SIZE) {
-    Range extent = read_field(host, descriptor, FIRST_EXTENT + at, 8);
-    Range stride = read_field(host, descriptor, FIRST_STRIDE + at, 8);
+  for (int64_t at = 0; at < rank.low; ++at) {
+    Range extent = read_field(host, descriptor,
+                              ferry_dimension_offset(at, DIMENSION_EXTENT), 8);
+    Range stride = read_field(host, descriptor,
+                              ferry_dimension_offset(at, DIMENSION_STRIDE), 8);
     Range steps = {0, ferry_add_ranges(extent, less_one).high};
     if (steps.high < 0)
       return (Range){0, -1};

@@ -1,0 +1,27 @@
+// omp.is_gpu on a host module makes upstream reduce as for a GPU, so there is
+// nothing of libomp's to mend.
+// RUN: ferry mlir-translate --mlir-to-llvmir %s | FileCheck %s
+// CHECK: call i32 @__kmpc_nvptx_teams_reduce_nowait_v2(
+
+module attributes {omp.is_gpu = true, omp.is_target_device = false} {
+omp.declare_reduction @add : i32 init {
+^bb0(%a: i32):
+  %z = llvm.mlir.constant(0 : i32) : i32
+  omp.yield(%z : i32)
+} combiner {
+^bb0(%a: i32, %b: i32):
+  %s = llvm.add %a, %b : i32
+  omp.yield(%s : i32)
+}
+llvm.func @f(%p: !llvm.ptr) {
+  %m = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(tofrom) capture(ByRef) -> !llvm.ptr
+  omp.target map_entries(%m -> %a : !llvm.ptr) {
+    omp.teams reduction(@add %a -> %r : !llvm.ptr) {
+      %c = llvm.mlir.constant(1 : i32) : i32
+      llvm.store %c, %r : i32, !llvm.ptr
+      omp.terminator
+    }
+    omp.terminator
+  }
+  llvm.return
+}}
