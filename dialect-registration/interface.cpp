@@ -42,9 +42,14 @@ public:
     Frame &frame = frameFor(op, translation);
     llvm::SaveAndRestore guest(frame.shim.guest, &builder);
     ferry::carryOver(builder, frame.shim.own);
+    llvm::IRBuilderBase &shared = translation.getOpenMPBuilder()->Builder;
+    llvm::DebugLoc outside = shared.getCurrentDebugLocation();
     if (!frame.state || !ferry_translation_convert(frame.state, wrap(op)))
       return abandon(translation);
     ferry::carryOver(frame.shim.own, builder);
+    // An enclosing taskgroup ends at whatever location this builder last had.
+    if (isa<omp::TargetOp>(op))
+      shared.SetCurrentDebugLocation(outside);
     return success();
   }
 

@@ -120,8 +120,8 @@ void ferry_register_global(Unit *unit, const char *name, LLVMValueRef address,
 
 /* globals.c */
 bool ferry_needs_reference(Unit *unit, MlirOperation global);
-void ferry_emit_declare_target(Unit *unit, MlirOperation global);
-LLVMValueRef ferry_reference_pointer(Unit *unit, MlirOperation global);
+void ferry_emit_declare_target(Unit *unit, MlirOperation op);
+LLVMValueRef ferry_reference_pointer(Unit *unit, MlirOperation op);
 
 /* device.c */
 /* Whether the op is in a function that the device does not run. */
@@ -129,7 +129,7 @@ bool ferry_is_host_code(Unit *unit, MlirOperation op);
 /* Emits the kernels within such an op, and nothing else. */
 bool ferry_skip_host_code(Unit *unit, MlirOperation op);
 /* Takes note of a translated function that is marked declare target. */
-void ferry_note_function(Unit *unit, MlirOperation function);
+void ferry_note_function(Unit *unit, MlirOperation op);
 bool ferry_finish_device(Unit *unit);
 
 /* Constructs: target.c, data.c. */

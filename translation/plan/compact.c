@@ -91,15 +91,14 @@ static Known evaluate(const Known *values, const Table *addresses,
 static bool only_moves_bytes(const Entry *entry) {
   const uint64_t plain = MAP_MOTION | MAP_ALWAYS | MAP_IMPLICIT | MAP_CLOSE |
                          MAP_HOLD | MAP_MEMBER_MASK;
-  /* The runtime skips a refresh that covers an attached pointer, so that must
-   * not grow. */
-  if ((entry->flags & MAP_ALWAYS) &&
-      (entry->rule == RULE_POINTER ||
-       (entry->map->holds_slot && entry->rule != RULE_GAP &&
-        !entry->map->base_address)))
-    return false;
   return (entry->flags & MAP_MEMBER_MASK) && !(entry->flags & ~plain) &&
          !entry->mapper && !entry->runs;
+}
+
+/* The runtime skips such a copy if it covers a pointer that any construct has
+ * attached, so it must not grow. */
+static bool is_refresh(const Entry *entry) {
+  return (entry->flags & MAP_ALWAYS) && (entry->flags & MAP_TO);
 }
 
 static const Map *record_of(const Entry *entry) {
@@ -172,7 +171,7 @@ static void compact_run(const Compaction *c, size_t first, size_t end) {
     c->dropped[i] =
         !(entry->flags & MAP_MOTION) || (!size.base && !size.number);
     left += !c->dropped[i];
-    if (!c->dropped[i] && !size.base &&
+    if (!is_refresh(entry) && !c->dropped[i] && !size.base &&
         !((begin.number | size.number) >> FAR) &&
         (!count || begin.base == pieces->base))
       pieces[count++] = (Piece){entry, begin.base, (int64_t)begin.number,

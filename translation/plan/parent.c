@@ -84,6 +84,15 @@ static uint64_t shared_flags(const Plan *plan, const Map *parent) {
   return flags & (MAP_HOLD | (plan->construct->unified_memory ? MAP_CLOSE : 0));
 }
 
+/* Whether no member has an entry within the record, which could delete it. */
+static bool has_only_pointees(const Map *parent) {
+  for (size_t i = 0; i < parent->member_count; ++i)
+    if (!ferry_is_pointer_map(parent->members[i]) ||
+        parent->members[i]->generation == GENERATION_22)
+      return false;
+  return true;
+}
+
 static void plan_allocation(Record *record) {
   Plan *plan = record->plan;
   Exprs *x = &plan->exprs;
@@ -111,6 +120,8 @@ static void plan_allocation(Record *record) {
                 MAP_IMPLICIT;
   else if (parent->generation == GENERATION_23)
     inherited = MAP_PRESENT | MAP_RETURN_PARAM;
+  if (parent->is_partial && has_only_pointees(parent))
+    inherited |= MAP_DELETE;
   uint64_t shared = shared_flags(plan, parent);
   entry.flags = (place->flags & inherited) | shared;
   if (ferry_is_pointer_map(parent) && parent->generation == GENERATION_22)

@@ -59,7 +59,9 @@ bool ferry_read_clause(Reading *r, Operands operands, intptr_t first_argument,
       map = ferry_table_get(&by_op, ferry_defining_op(value).ptr);
     /* A partial member is dissolved into its parent. As an operand, it is
      * mapped once more, for the sake of its block argument. */
-    if (!map && !(map = read_root(r, &by_op, value)))
+    if (!map)
+      map = read_root(r, &by_op, value);
+    if (!map)
       return false;
     clause->items[i] = map;
     ferry_list_map(r, map);

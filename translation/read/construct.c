@@ -159,12 +159,27 @@ static void settle_generations(const Construct *c) {
   }
 }
 
+/* A return would skip the end of a data region, and has no meaning in a kernel.
+ */
+static bool check_exits(MlirOperation op) {
+  for (MlirBlock block = ferry_entry_block(op, 0); block.ptr;
+       block = mlirBlockGetNextInRegion(block)) {
+    MlirOperation last = mlirBlockGetTerminator(block);
+    if (ferry_op_is(last, "llvm.return"))
+      return ferry_error(mlirOperationGetLocation(last),
+                         "cannot return from within an offload region; end it "
+                         "with omp.terminator");
+  }
+  return true;
+}
+
 static bool read_body(Reading *r, MlirOperation op) {
   switch (r->construct->kind) {
   case CONSTRUCT_TARGET:
-    return ferry_read_target(r, op) && ferry_read_decisions(r, op);
+    return check_exits(op) && ferry_read_target(r, op) &&
+           ferry_read_decisions(r, op);
   case CONSTRUCT_DATA:
-    return read_data(r, op) && ferry_read_decisions(r, op);
+    return check_exits(op) && read_data(r, op) && ferry_read_decisions(r, op);
   case CONSTRUCT_MAPPER:
     return read_mapper(r, op);
   default:

@@ -69,7 +69,10 @@ static Map *map_of(Target *t, MlirValue address, Type type, uint64_t flags) {
       ferry_table_set(r->arena, &t->by_address, mapped.items[i]->address.handle,
                       mapped.items[i]);
   Map *map = ferry_table_get(&t->by_address, address.ptr);
-  if (!map && (map = ferry_imply_map(r, address, type, flags))) {
+  if (map)
+    return map;
+  map = ferry_imply_map(r, address, type, flags);
+  if (map) {
     *FERRY_PUSH(r->arena, t->implied) = map;
     ferry_table_set(r->arena, &t->by_address, address.ptr, map);
   }

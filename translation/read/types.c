@@ -56,6 +56,29 @@ static unsigned count_pointers(Reader *reader, MlirType type,
   return count > 2 ? 2 : (unsigned)count;
 }
 
+/* LLVM counts sizes in bits, and lets them wrap. */
+static bool is_too_large(Reader *reader, MlirType type,
+                         LLVMTypeRef translated) {
+  const uint64_t most = UINT64_C(1) << 59;
+  if (LLVMGetTypeKind(translated) == LLVMArrayTypeKind) {
+    const Shape *element =
+        ferry_shape(reader, mlirLLVMArrayTypeGetElementType(type));
+    return !element->type || (element->size && LLVMGetArrayLength2(translated) >
+                                                   most / element->size);
+  }
+  uint64_t total = 0;
+  bool is_record = LLVMGetTypeKind(translated) == LLVMStructTypeKind;
+  for (intptr_t i = 0;
+       is_record && i < mlirLLVMStructTypeGetNumElementTypes(type); ++i) {
+    const Shape *field =
+        ferry_shape(reader, mlirLLVMStructTypeGetElementType(type, i));
+    total += field->size;
+    if (!field->type || total > most)
+      return true;
+  }
+  return false;
+}
+
 const Shape *ferry_shape(Reader *reader, MlirType type) {
   Shape *shape = ferry_table_get(&reader->shapes, type.ptr);
   if (shape)
@@ -71,6 +94,10 @@ const Shape *ferry_shape(Reader *reader, MlirType type) {
   }
   shape->type =
       mlirTypeToLLVMIRTranslatorTranslateType(reader->translator, type);
+  if (is_too_large(reader, type, shape->type)) {
+    shape->type = NULL;
+    return shape;
+  }
   shape->size = LLVMABISizeOfType(reader->layout, shape->type);
   shape->pointers = count_pointers(reader, type, shape->type);
   shape->descriptor_rank = descriptor_rank(shape->type);
