@@ -69,23 +69,28 @@ static void join_twins(Plan *plan, Entry *first, Entry *later) {
                     .cause = "repeated"});
 }
 
+typedef struct {
+  Arena arena;
+  Table variables, pointees;
+} Firsts;
+
 /* Twins are looked for among the maps of one address, or of one slot. */
-static void find_twin(Plan *plan, Table *variables, Table *pointees,
-                      Entry *entry) {
+static void find_twin(Plan *plan, Firsts *seen, Entry *entry) {
   const Map *map = entry->map;
-  Table *firsts = ferry_is_pointer_map(map) ? pointees : variables;
+  Table *firsts =
+      ferry_is_pointer_map(map) ? &seen->pointees : &seen->variables;
   Handle key =
       ferry_is_pointer_map(map) ? map->slot.handle : map->address.handle;
   Entry *first = ferry_table_get(firsts, key);
   if (first)
     join_twins(plan, first, entry);
   else
-    ferry_table_set(plan->exprs.arena, firsts, key, entry);
+    ferry_table_set(&seen->arena, firsts, key, entry);
 }
 
 void ferry_amend_entries(Plan *plan) {
   ConstructKind kind = plan->construct->kind;
-  Table variables = {0}, pointees = {0};
+  Firsts seen = {0};
   for (size_t i = 0; i < plan->entries.count; ++i) {
     Entry *entry = &plan->entries.items[i];
     if (entry->flags & MAP_PRESENT)
@@ -98,6 +103,7 @@ void ferry_amend_entries(Plan *plan) {
     if (kind <= CONSTRUCT_ENTER)
       preserve_gaps(plan, entry);
     if (is_counted && kind != CONSTRUCT_UPDATE)
-      find_twin(plan, &variables, &pointees, entry);
+      find_twin(plan, &seen, entry);
   }
+  ferry_free_arena(&seen.arena);
 }

@@ -13,11 +13,11 @@ const Expr *ferry_expr(Exprs *x, Expr expr) {
 }
 
 const Expr *ferry_constant(Exprs *x, int64_t number) {
-  static const Expr common[] = {{.kind = EXPR_CONSTANT, .number = 0},
-                                {.kind = EXPR_CONSTANT, .number = 1}};
-  if (number == 0 || number == 1)
-    return &common[number];
-  return ferry_expr(x, (Expr){.kind = EXPR_CONSTANT, .number = number});
+  enum { KEPT = sizeof x->constants / sizeof(const Expr *) };
+  const Expr **recent = &x->constants[(uint64_t)number % KEPT];
+  if (!*recent || (*recent)->number != number)
+    *recent = ferry_expr(x, (Expr){.kind = EXPR_CONSTANT, .number = number});
+  return *recent;
 }
 
 const Expr *ferry_integer(Exprs *x, Value value) {

@@ -40,19 +40,20 @@ typedef enum {
 
 typedef struct Expr Expr;
 struct Expr {
-  ExprKind kind;
-  uint32_t index; /* in the order of evaluation */
+  ExprKind kind : 8;
+  bool narrow_index; /* EXPR_PAST steps by an i32, as IR by convention does */
+  uint32_t index;    /* in the order of evaluation */
   const Expr *a, *b, *c;
   Handle handle;
   /* The value of a constant; the size of the type `handle`, or of its elements
    * for EXPR_ELEMENT. */
   int64_t number;
-  bool narrow_index; /* EXPR_PAST steps by an i32, as IR by convention does */
 };
 
 typedef struct {
   Arena *arena;
   FERRY_LIST(const Expr *) all;
+  const Expr *constants[31]; /* recent ones, which mostly recur */
 } Exprs;
 
 static inline bool ferry_is_constant(const Expr *expr) {

@@ -23,6 +23,11 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
   *plan = (Plan){.construct = construct,
                  .exprs = {.arena = arena},
                  .places = FERRY_NEW(arena, Place, construct->map_count)};
+  /* Most maps take one entry, and a record a few more. */
+  size_t room = construct->map_count + 8;
+  FERRY_RESERVE(arena, plan->entries, room);
+  FERRY_RESERVE(arena, plan->params,
+                construct->kind == CONSTRUCT_TARGET ? room : 0);
   for (size_t i = 0; i < construct->map_count; ++i)
     plan->places[i] =
         (Place){.flags = construct->maps[i]->flags, .returned = NO_ENTRY};

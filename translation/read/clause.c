@@ -18,7 +18,7 @@ static void mark_members(Reading *r, Table *members, MlirValue value,
     MlirOperation key = ferry_defining_op(member);
     if (!key.ptr || ferry_table_get(members, key.ptr))
       continue;
-    ferry_table_set(r->arena, members, key.ptr, key.ptr);
+    ferry_table_set(&r->scratch, members, key.ptr, key.ptr);
     mark_members(r, members, member, depth + 1);
   }
 }
@@ -30,7 +30,7 @@ static Map *read_root(Reading *r, Table *by_op, MlirValue value) {
     return NULL;
   for (size_t i = 0; i < map->member_count; ++i)
     if (!ferry_table_get(by_op, map->members[i]->op))
-      ferry_table_set(r->arena, by_op, map->members[i]->op, map->members[i]);
+      ferry_table_set(&r->scratch, by_op, map->members[i]->op, map->members[i]);
   return map;
 }
 

@@ -196,7 +196,9 @@ bool ferry_read_plan(Reader *reader, Arena *arena, MlirOperation op,
   c->source = ferry_read_source(mlirOperationGetLocation(op));
   c->pointer_size = reader->pointer_size;
   c->unified_memory = reader->requirements & REQUIRES_UNIFIED_MEMORY;
-  if (!find_function(&r, op) || !read_body(&r, op))
+  bool ok = find_function(&r, op) && read_body(&r, op);
+  ferry_free_arena(&r.scratch);
+  if (!ok)
     return false;
   c->maps = r.maps.items;
   c->map_count = r.maps.count;

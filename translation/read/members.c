@@ -63,7 +63,7 @@ static bool collect(Family *family, const Map *owner, Operands operands) {
         !read_path(family, owner, mlirArrayAttrGetElement(paths, (intptr_t)i),
                    member))
       return false;
-    ferry_table_set(r->arena, &family->seen, value.ptr, member);
+    ferry_table_set(&r->scratch, &family->seen, value.ptr, member);
     member->parent = family->parent;
     /* A member that is itself partial only groups its own members. */
     if (!member->is_partial || member->slot.handle)
@@ -261,7 +261,7 @@ bool ferry_read_members(Reading *r, Map *parent, Operands operands) {
   find_enclosers(r, parent);
 
   Table variables = {0};
-  ferry_table_set(r->arena, &variables, parent->address.handle, parent);
+  ferry_table_set(&r->scratch, &variables, parent->address.handle, parent);
   for (size_t i = 0; i < parent->member_count; ++i) {
     Map *member = parent->members[i];
     member->index = SIZE_MAX;
@@ -270,7 +270,7 @@ bool ferry_read_members(Reading *r, Map *parent, Operands operands) {
                 ? ferry_table_get(&variables, member->address.handle)
                 : NULL);
     if (!member->slot.handle && member->holds_slot)
-      ferry_table_set(r->arena, &variables, member->address.handle, member);
+      ferry_table_set(&r->scratch, &variables, member->address.handle, member);
   }
   return true;
 }

@@ -15,6 +15,7 @@ enum {
 typedef struct {
   Reader *reader;
   Arena *arena;
+  Arena scratch; /* for tables that end with the reading */
   Construct *construct;
   MlirOperation function;
   FERRY_LIST(Map *) maps;

@@ -43,6 +43,13 @@ char *ferry_vformat(Arena *arena, const char *format, va_list arguments)
        sizeof(__typeof__(*(list).items))),                                     \
    &(list).items[(list).count++])
 
+/* Gives an empty FERRY_LIST room, so that it leaves no outgrown copies behind.
+ */
+#define FERRY_RESERVE(arena, list, room)                                       \
+  ((list).capacity = (room),                                                   \
+   (list).items = (__typeof__((list).items))ferry_allocate(                    \
+       (arena), (list).capacity * sizeof(__typeof__(*(list).items))))
+
 void *ferry_grow(Arena *arena, void *items, size_t count, size_t *capacity,
                  size_t item_size);
 
