@@ -26,10 +26,10 @@ SIZES = {"kernels": 2000, "launches": 1500, "maps": 12000, "members": 15000, "da
 PARTS = ("translation", "startup", "offload")
 
 FLOOR = """\
-The floor is the work that no translation can avoid. It is the time of stock `mlir-translate` on
-the input wrapped in one more module, which it parses and verifies but does not translate, plus
-what verifying and printing Ferry's output adds to the time of `opt` for parsing it. The last
-column compares with all of that run of `opt`: parsing, verifying and printing the output."""
+The floor is the time that `opt` takes to parse, verify and print Ferry's output. The bound is the
+work that no translation can avoid: stock `mlir-translate` on the input wrapped in one more module,
+which it parses and verifies but does not translate, plus what verifying and printing add to `opt`'s
+time for parsing the output."""
 
 Command = Sequence[str | Path]
 
@@ -109,17 +109,18 @@ def measure_shape(setup: Setup, shape: str, size: int) -> dict[str, Cost]:
 
 def translation(setup: Setup, shapes: Sequence[str]) -> None:
     print_heading("Translation", "Shape", "Size", "Stock", "Ferry", "Speed-up", "Growth for 10x",
-                  "Floor", "Ferry / floor", "Ferry / `opt`")
+                  "Floor", "Ferry / floor", "Ferry / bound")
     memory = []
     for shape in shapes:
         size = SIZES[shape] // (10 if setup.quick else 1)
         costs = measure_shape(setup, shape, size)
         time = {name: cost.seconds for name, cost in costs.items()}
         ferry = time["ferry"]
-        floor = time["read_input"] + max(time["round_trip"] - time["read_output"], 0)
+        floor = time["round_trip"]
+        bound = time["read_input"] + max(floor - time["read_output"], 0)
         print_row(f"`{shape}`", f"{size:,}", f"{time['stock']:.2f} s", f"{ferry:.2f} s",
                   f"{time['stock'] / ferry:.1f}x", f"{ferry / time['tenth']:.1f}x",
-                  f"{floor:.2f} s", f"{ferry / floor:.2f}", f"{ferry / time['round_trip']:.2f}")
+                  f"{floor:.2f} s", f"{ferry / floor:.2f}", f"{ferry / bound:.2f}")
         memory.append((shape, costs["stock"].megabytes, costs["ferry"].megabytes))
     print(f"\n{FLOOR}")
     print_heading("Peak memory", "Shape", "Stock", "Ferry", "Ferry / stock")
