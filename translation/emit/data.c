@@ -5,17 +5,16 @@
 
 static void call_motion(Emitter *e, void *data) {
   (void)data;
-  ConstructKind kind = e->construct->kind;
-  RuntimeFunction function = kind == CONSTRUCT_ENTER  ? RUNTIME_BEGIN
-                             : kind == CONSTRUCT_EXIT ? RUNTIME_END
-                                                      : RUNTIME_UPDATE;
-  if (e->is_deferred)
-    function += RUNTIME_BEGIN_NOWAIT - RUNTIME_BEGIN;
+  static const RuntimeFunction functions[][2] = {
+      [CONSTRUCT_ENTER] = {RUNTIME_BEGIN, RUNTIME_BEGIN_NOWAIT},
+      [CONSTRUCT_EXIT] = {RUNTIME_END, RUNTIME_END_NOWAIT},
+      [CONSTRUCT_UPDATE] = {RUNTIME_UPDATE, RUNTIME_UPDATE_NOWAIT}};
   Arrays arrays = ferry_emit_arrays(e);
   for (size_t i = 0; i < e->plan.entries.count; ++i)
     if (e->plan.entries.items[i].runs)
       ferry_emit_runs(e, &e->plan.entries.items[i]);
-  ferry_call_with_arrays(e, function, &arrays);
+  ferry_call_with_arrays(e, functions[e->construct->kind][e->is_deferred],
+                         &arrays);
 }
 
 static void move_data(Emitter *e, void *data) {

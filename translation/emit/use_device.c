@@ -36,6 +36,12 @@ UseDevice *ferry_prepare_use_device(Emitter *e) {
   return use;
 }
 
+/* The map whose entries stand for this one's variable. */
+static const Map *mapped_as(const Emitter *e, size_t index) {
+  const Map *twin = e->plan.places[index].via;
+  return twin ? twin : e->construct->maps[index];
+}
+
 /* The first byte that is known to be mapped. */
 static const Expr *probe(const Emitter *e, const Map *map) {
   if (map->is_partial && map->top_count)
@@ -50,8 +56,6 @@ static const Expr *probe(const Emitter *e, const Map *map) {
 static LLVMValueRef look_up(Emitter *e, const Expr *begin,
                             LLVMValueRef origin) {
   Unit *unit = e->unit;
-  ferry_want(e, begin);
-  ferry_evaluate(e);
   LLVMValueRef host = ferry_value(e, begin);
   LLVMValueRef device =
       e->construct->device.handle
@@ -67,11 +71,16 @@ static LLVMValueRef look_up(Emitter *e, const Expr *begin,
 
 void ferry_find_device_addresses(Emitter *e, UseDevice *use,
                                  const Arrays *arrays) {
-  for (size_t i = 0; use->on_host && i < e->construct->map_count; ++i) {
+  if (!use->on_host)
+    return;
+  for (size_t i = 0; i < e->construct->map_count; ++i)
+    if (use->on_host[i])
+      ferry_want(e, probe(e, mapped_as(e, i)));
+  ferry_evaluate(e);
+  for (size_t i = 0; i < e->construct->map_count; ++i) {
     if (!use->on_host[i])
       continue;
-    const Place *place = &e->plan.places[i];
-    const Map *map = place->via ? place->via : e->construct->maps[i];
+    const Map *map = mapped_as(e, i);
     size_t entry = ferry_place(&e->plan, map)->returned;
     use->on_device[i] = entry == NO_ENTRY
                             ? look_up(e, probe(e, map), use->on_host[i])
