@@ -173,8 +173,19 @@ void ferry_shim_adopt_locations(LLVMValueRef function, LLVMMetadataRef home) {
   for (llvm::Instruction &instruction : llvm::instructions(body)) {
     if (instruction.getDebugLoc() || isa<llvm::CallBase>(instruction))
       instruction.setDebugLoc(adopt(instruction.getDebugLoc()));
-    for (llvm::DbgRecord &record : instruction.getDbgRecordRange())
-      record.setDebugLoc(adopt(record.getDebugLoc()));
+    for (llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
+      // MLIR locates a record in the function that it is put in, even if its
+      // variable is another's.
+      auto *variable = dyn_cast<llvm::DbgVariableRecord>(&record);
+      llvm::DILocalScope *scope =
+          variable ? variable->getVariable()->getScope()
+                   : cast<llvm::DbgLabelRecord>(record).getLabel()->getScope();
+      llvm::DILocation *loc = record.getDebugLoc();
+      if (loc && loc->getScope()->getSubprogram() != scope->getSubprogram())
+        loc = llvm::DILocation::get(body.getContext(), loc->getLine(),
+                                    loc->getColumn(), scope);
+      record.setDebugLoc(adopt(loc));
+    }
     llvm::updateLoopMetadataDebugLocations(
         instruction, [&](llvm::Metadata *node) -> llvm::Metadata * {
           auto *loc = dyn_cast<llvm::DILocation>(node);

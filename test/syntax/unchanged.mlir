@@ -18,7 +18,7 @@ omp.declare_mapper @whole : i32 {
   omp.declare_mapper.info map_entries(%map : !llvm.ptr)
 }
 
-llvm.func @all(%p: !llvm.ptr, %q: !llvm.ptr, %n: i32, %go: i1) attributes {omp.declare_target = #omp.declaretarget<device_type = #omp<device_type (host)>>} {
+llvm.func @all(%p: !llvm.ptr, %q: !llvm.ptr, %n: i32, %go: i1) attributes {omp.declare_target = #omp.declaretarget<device_type = #omp<device_type (host)>, capture_clause = (to)>} {
   %bounds = omp.map.bounds lower_bound(%n : i32) upper_bound(%n : i32) extent(%n : i32) stride(%n : i32) start_idx(%n : i32) {stride_in_bytes = true}
   %words = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(none, storage, to, from, tofrom, always, delete, return_param, private, literal, implicit, close, present, ompx_hold, attach, attach_always, attach_none, attach_auto, ref_ptr, ref_ptee, ref_ptr_ptee, is_device_ptr) capture(This) -> !llvm.ptr
   %data = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(to) capture(VLAType) bounds(%bounds) var_ptr_ptr(%q : !llvm.ptr) -> !llvm.ptr
