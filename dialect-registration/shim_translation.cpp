@@ -73,9 +73,9 @@ bool ferry_shim_forward(FerryShim *shim, MlirOperation op) {
   return succeeded(result);
 }
 
-bool ferry_shim_inline_region(FerryShim *shim, MlirRegion wrapped,
+bool ferry_shim_inline_region(FerryShim *shim, MlirRegion region,
                               LLVMValueRef *result) {
-  Region &region = *unwrap(wrapped);
+  Region &body = *unwrap(region);
   LLVM::ModuleTranslation &translation = shim->translation;
   llvm::IRBuilderBase &builder = *shim->guest;
   llvm::DebugLoc before = shim->own.getCurrentDebugLocation();
@@ -86,7 +86,7 @@ bool ferry_shim_inline_region(FerryShim *shim, MlirRegion wrapped,
   };
 
   // Unreachable blocks are translated too, as MLIR does for a function.
-  SetVector<Block *> blocks = getBlocksSortedByDominance(region);
+  SetVector<Block *> blocks = getBlocksSortedByDominance(body);
   for (Block *block : blocks)
     translation.mapBlock(block, block->isEntryBlock() ? start
                                                       : newBlock("omp.region"));
@@ -104,7 +104,7 @@ bool ferry_shim_inline_region(FerryShim *shim, MlirRegion wrapped,
         yields ? translation.lookupValue(block->back().getOperand(0))
                : nullptr);
   }
-  LLVM::detail::connectPHINodes(region, translation);
+  LLVM::detail::connectPHINodes(body, translation);
 
   llvm::Value *value = exits.empty() ? nullptr : exits.front().second;
   if (blocks.size() == 1 && exits.size() == 1) {
