@@ -15,12 +15,6 @@ void ferry_bind(Emitter *e, MlirValue argument, LLVMValueRef value) {
   ferry_shim_bind(shim, argument, ferry_convert(e->unit, value, type));
 }
 
-static LLVMValueRef spill(Emitter *e, LLVMValueRef value) {
-  LLVMValueRef cell = ferry_alloca(e, LLVMTypeOf(value), "");
-  LLVMBuildStore(e->unit->builder, value, cell);
-  return cell;
-}
-
 /* A GPU widens its accesses only where it knows the alignment. The outliner
  * passes that knowledge on from a load. */
 static LLVMValueRef with_alignment(Emitter *e, const Map *map,
@@ -28,8 +22,8 @@ static LLVMValueRef with_alignment(Emitter *e, const Map *map,
   Unit *unit = e->unit;
   if (!unit->reader.is_gpu || !map->type.handle || map->slot.handle)
     return value;
-  LLVMValueRef load =
-      LLVMBuildLoad2(unit->builder, LLVMTypeOf(value), spill(e, value), "");
+  LLVMValueRef load = LLVMBuildLoad2(unit->builder, LLVMTypeOf(value),
+                                     ferry_spill(e, value), "");
   LLVMMetadataRef alignment = LLVMValueAsMetadata(ferry_i64(
       unit, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(unit->module),
                                    ferry_type(e, map->type))));
@@ -66,7 +60,7 @@ static LLVMValueRef bind_copy(const Binder *b, size_t index) {
   if (b->is_fallback)
     copy = copy_for_fallback(e, param->map, copy, absent);
   else if (param->kind == PARAM_BITS)
-    copy = spill(e, copy);
+    copy = ferry_spill(e, copy);
   copy = ferry_convert(e->unit, copy, e->unit->ptr);
   return absent ? LLVMBuildSelect(e->unit->builder, absent,
                                   LLVMConstNull(e->unit->ptr), copy, "")

@@ -79,17 +79,15 @@ static bool emit_region(Emitter *e) {
   return true;
 }
 
+static bool emit_data(Emitter *e) {
+  e->is_deferred = e->construct->nowait;
+  ferry_begin_construct(e);
+  if (e->construct->kind == CONSTRUCT_DATA)
+    return emit_region(e);
+  ferry_emit_if(e, move_data, keep_order, NULL);
+  return true;
+}
+
 bool ferry_emit_data(Unit *unit, MlirOperation op) {
-  Emitter e;
-  bool ok = ferry_open_emitter(&e, unit, op);
-  if (ok) {
-    e.is_deferred = e.construct->nowait;
-    ferry_begin_construct(&e);
-    if (e.construct->kind == CONSTRUCT_DATA)
-      ok = emit_region(&e);
-    else
-      ferry_emit_if(&e, move_data, keep_order, NULL);
-  }
-  ferry_close_emitter(&e);
-  return ok && ferry_write_mappers(unit);
+  return ferry_with_emitter(unit, op, emit_data);
 }

@@ -18,6 +18,13 @@ bool ferry_open_emitter(Emitter *e, Unit *unit, MlirOperation op) {
 
 void ferry_close_emitter(Emitter *e) { ferry_free_arena(&e->arena); }
 
+bool ferry_with_emitter(Unit *unit, MlirOperation op, bool (*emit)(Emitter *)) {
+  Emitter e;
+  bool ok = ferry_open_emitter(&e, unit, op) && emit(&e);
+  ferry_close_emitter(&e);
+  return ok && ferry_write_mappers(unit);
+}
+
 /* Within a region that will be outlined, such as a parallel one, every thread
  * needs arrays of its own. */
 static LLVMBasicBlockRef alloca_block(const Emitter *e) {
@@ -84,6 +91,12 @@ LLVMValueRef ferry_alloca(Emitter *e, LLVMTypeRef type, const char *name) {
   LLVMSetCurrentDebugLocation2(builder, NULL);
   LLVMValueRef cell = LLVMBuildAlloca(builder, type, name);
   return LLVMBuildPointerCast(builder, cell, e->unit->ptr, "");
+}
+
+LLVMValueRef ferry_spill(Emitter *e, LLVMValueRef value) {
+  LLVMValueRef cell = ferry_alloca(e, LLVMTypeOf(value), "");
+  LLVMBuildStore(e->unit->builder, value, cell);
+  return cell;
 }
 
 LLVMValueRef ferry_copy_bytes(Emitter *e, LLVMValueRef to, LLVMValueRef from,

@@ -26,6 +26,9 @@ typedef struct {
 /* Reads and plans the op. The emitter must be closed even if that fails. */
 bool ferry_open_emitter(Emitter *e, Unit *unit, MlirOperation op);
 void ferry_close_emitter(Emitter *e);
+/* Emits a construct with an emitter of its own, and then the mappers it uses.
+ */
+bool ferry_with_emitter(Unit *unit, MlirOperation op, bool (*emit)(Emitter *));
 /* Finds the place for allocas of a construct that begins at the builder. */
 void ferry_begin_construct(Emitter *e);
 /* An operand's value. */
@@ -33,6 +36,8 @@ LLVMValueRef ferry_operand_value(const Emitter *e, Value operand);
 LLVMTypeRef ferry_type(const Emitter *e, Type type);
 /* Gives a generic pointer, whatever the address space of the stack. */
 LLVMValueRef ferry_alloca(Emitter *e, LLVMTypeRef type, const char *name);
+/* A new cell on the stack that holds the value. */
+LLVMValueRef ferry_spill(Emitter *e, LLVMValueRef value);
 LLVMValueRef ferry_copy_bytes(Emitter *e, LLVMValueRef to, LLVMValueRef from,
                               LLVMValueRef size);
 

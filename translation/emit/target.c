@@ -32,11 +32,8 @@ static void call_fallback(Emitter *e, const Target *target) {
   for (size_t i = 0; i < e->plan.params.count; ++i, ++count) {
     const Param *param = &e->plan.params.items[i];
     LLVMValueRef value = ferry_value(e, fallback_argument(e, param));
-    if (e->is_deferred && param->kind == PARAM_BITS) {
-      LLVMValueRef cell = ferry_alloca(e, unit->ptr, "");
-      LLVMBuildStore(unit->builder, value, cell);
-      value = cell;
-    }
+    if (e->is_deferred && param->kind == PARAM_BITS)
+      value = ferry_spill(e, value);
     arguments[count] = ferry_convert(
         unit, value, LLVMTypeOf(LLVMGetParam(target->fallback, count)));
   }
@@ -216,18 +213,10 @@ static bool emit_target(Emitter *e) {
   return emit_on_host(e);
 }
 
-static bool with_emitter(Unit *unit, MlirOperation op,
-                         bool (*emit)(Emitter *)) {
-  Emitter e;
-  bool ok = ferry_open_emitter(&e, unit, op) && emit(&e);
-  ferry_close_emitter(&e);
-  return ok && ferry_write_mappers(unit);
-}
-
 bool ferry_emit_target(Unit *unit, MlirOperation op) {
-  return with_emitter(unit, op, emit_target);
+  return ferry_with_emitter(unit, op, emit_target);
 }
 
 bool ferry_emit_device_kernel(Unit *unit, MlirOperation op) {
-  return with_emitter(unit, op, emit_device_kernel);
+  return ferry_with_emitter(unit, op, emit_device_kernel);
 }

@@ -131,13 +131,10 @@ static void bind_clause(Emitter *e, const UseDevice *use, Clause clause,
     LLVMValueRef value = use->on_device[map->index];
     if (!value)
       continue;
-    if (ferry_is_descriptor(map)) {
+    if (ferry_is_descriptor(map))
       value = copy_descriptor(e, use, map);
-    } else if (in_cell) {
-      LLVMValueRef cell = ferry_alloca(e, e->unit->ptr, "");
-      LLVMBuildStore(e->unit->builder, value, cell);
-      value = cell;
-    }
+    else if (in_cell)
+      value = ferry_spill(e, value);
     ferry_bind(e,
                mlirBlockGetArgument(ferry_entry_block(e->op, 0),
                                     (intptr_t)(first + i)),
