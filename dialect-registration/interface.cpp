@@ -1,7 +1,7 @@
 // The omp dialect's translation interface. It hands every op and attribute to
 // translation/, which sends back to upstream those that are not Ferry's.
 #include "dialect-registration/registration.h"
-#include "dialect-registration/shim_state.h"
+#include "dialect-registration/shim/state.h"
 #include "translation/translation.h"
 
 #include "mlir/CAPI/IR.h"

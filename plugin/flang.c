@@ -4,9 +4,9 @@
 
 #include "plugin/flang.h"
 
-#include "dialect-registration/shim.h"
+#include "dialect-registration/shim/shim.h"
 #include "plugin/requests.h"
-#include "translation/support/ir.h"
+#include "translation/ir/ir.h"
 
 #include "mlir-c/Diagnostics.h"
 

@@ -5,8 +5,8 @@
 
 #include "translation/check/check.h"
 #include "translation/explain/explain.h"
+#include "translation/ir/ir.h"
 #include "translation/optimize/optimize.h"
-#include "translation/support/ir.h"
 
 #include <string.h>
 

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-#include "plugin/options.h"
+#include "plugin/protocol/options.h"
 
 /* The options in the environment, less the steps that are passes of mlir-opt's
  * pipeline. */

@@ -3,7 +3,7 @@
  * module that needs nothing of Ferry's goes upstream whole. */
 #include "translation/translation.h"
 
-#include "translation/emit/unit.h"
+#include "translation/emit/module/unit.h"
 
 #include "mlir-c/Dialect/LLVM.h"
 

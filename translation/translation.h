@@ -3,7 +3,7 @@
 #ifndef FERRY_TRANSLATION_H
 #define FERRY_TRANSLATION_H
 
-#include "dialect-registration/shim.h"
+#include "dialect-registration/shim/shim.h"
 
 #ifdef __cplusplus
 extern "C" {

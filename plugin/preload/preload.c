@@ -12,7 +12,7 @@
 
 #include "plugin/config.h"
 #include "plugin/hooks.h"
-#include "plugin/tool_names.h"
+#include "plugin/protocol/tool_names.h"
 
 #include <dlfcn.h>
 #include <errno.h>

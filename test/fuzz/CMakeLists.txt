@@ -10,7 +10,7 @@ endif()
 
 # Edge counters guide it. The sanitizers' runtime has stubs for their
 # hooks, so the plugin still loads.
-foreach(target IN ITEMS FerryCore FerryPlan)
+foreach(target IN ITEMS FerryPlan FerryTranslation FerryDialect FerryEntryPoints)
   target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
 endforeach()
 

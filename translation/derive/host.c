@@ -3,7 +3,7 @@
  * number in its kernels' names, which values are extra kernel parameters, and
  * the layout of its types. Preparing twice changes nothing more. */
 
-#include "dialect-registration/shim.h"
+#include "dialect-registration/shim/shim.h"
 #include "translation/derive/derive.h"
 #include "translation/derive/steps.h"
 

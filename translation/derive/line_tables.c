@@ -3,7 +3,7 @@
  * kernel becomes a function too, and so needs a scope of its own, which
  * upstream's pass for this would not give it. */
 
-#include "dialect-registration/shim.h"
+#include "dialect-registration/shim/shim.h"
 #include "translation/derive/steps.h"
 
 #include <stdlib.h>

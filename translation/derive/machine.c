@@ -1,7 +1,7 @@
 /* What a triple implies for a module. It all follows from the data layout that
  * LLVM has for the triple. */
 
-#include "dialect-registration/shim.h"
+#include "dialect-registration/shim/shim.h"
 #include "translation/derive/steps.h"
 #include "translation/read/read.h"
 

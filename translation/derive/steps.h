@@ -3,7 +3,7 @@
 #ifndef FERRY_TRANSLATION_DERIVE_STEPS_H
 #define FERRY_TRANSLATION_DERIVE_STEPS_H
 
-#include "translation/support/ir.h"
+#include "translation/ir/ir.h"
 
 #include "mlir-c/BuiltinTypes.h"
 #include "mlir-c/Dialect/LLVM.h"

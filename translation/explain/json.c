@@ -2,7 +2,7 @@
  * schema; whatever changes the meaning of a field changes the version. */
 #include "translation/explain/report.h"
 
-#include "dialect-registration/text.h"
+#include "dialect-registration/shim/text.h"
 
 #include <inttypes.h>
 

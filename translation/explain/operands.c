@@ -3,7 +3,7 @@
  * with names and to the fields of descriptors. One that leads elsewhere is
  * named after its role, such as upper(1). */
 #include "translation/explain/report.h"
-#include "translation/plan/descriptor.h"
+#include "translation/flang/descriptor.h"
 
 #include "mlir-c/BuiltinTypes.h"
 

@@ -2,7 +2,7 @@
  * cell, up to a limit past which a cell only pushes its own line aside. */
 #include "translation/explain/report.h"
 
-#include "dialect-registration/text.h"
+#include "dialect-registration/shim/text.h"
 
 #include <limits.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * stride apart. A map covers everything from the lowest element to the highest,
  * which is the section itself whenever that is contiguous. An update moves only
  * the named elements, so it also needs the contiguous runs among them. */
-#include "translation/plan/descriptor.h"
+#include "translation/flang/descriptor.h"
 #include "translation/plan/rules.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
  * kernel's mode, the counts of teams and threads, and the loops. */
 #include "translation/read/parts.h"
 
-#include "dialect-registration/shim.h"
+#include "dialect-registration/shim/shim.h"
 
 #include "llvm-c/Core.h"
 

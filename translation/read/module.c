@@ -1,7 +1,7 @@
 /* What a module says about itself and its symbols. */
 #include "translation/read/parts.h"
 
-#include "dialect-registration/shim.h"
+#include "dialect-registration/shim/shim.h"
 
 #include "mlir-c/Dialect/LLVM.h"
 #include "llvm-c/Core.h"

@@ -4,8 +4,8 @@
 #ifndef FERRY_READ_READ_H
 #define FERRY_READ_READ_H
 
+#include "translation/ir/ir.h"
 #include "translation/plan/plan.h"
-#include "translation/support/ir.h"
 #include "translation/support/table.h"
 
 #include "mlir-c/Target/LLVMIR.h"

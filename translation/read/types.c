@@ -1,8 +1,8 @@
 /* Measures types, and follows addresses back through constant offsets. */
 #include "translation/read/parts.h"
 
-#include "dialect-registration/shim.h"
-#include "translation/plan/descriptor.h"
+#include "dialect-registration/shim/shim.h"
+#include "translation/flang/descriptor.h"
 
 #include "mlir-c/Dialect/LLVM.h"
 #include "llvm-c/Core.h"

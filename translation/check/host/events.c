@@ -1,6 +1,6 @@
 /* The list of events, its indexes, and the bytes that each event is about. */
 #include "translation/check/host/host.h"
-#include "translation/plan/descriptor.h"
+#include "translation/flang/descriptor.h"
 
 Event *ferry_add_event(Host *host, EventKind kind, MlirOperation op,
                        MlirValue address, int loads) {

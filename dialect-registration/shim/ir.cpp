@@ -1,0 +1,228 @@
+// The services of shim.h that need no translation in progress.
+#include "dialect-registration/shim/shim.h"
+
+#include "mlir/CAPI/IR.h"
+#include "mlir/CAPI/Support.h"
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "llvm-c/Core.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ReplaceConstant.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/ScopedPrinter.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+using namespace mlir;
+
+void ferry_shim_diagnose(MlirLocation loc, MlirDiagnosticSeverity severity,
+                         const char *message) {
+  if (severity == MlirDiagnosticError)
+    emitError(unwrap(loc), message);
+  else if (severity == MlirDiagnosticWarning)
+    emitWarning(unwrap(loc), message);
+  else
+    emitRemark(unwrap(loc), message);
+}
+
+MlirLocation ferry_shim_file_location(MlirLocation loc) {
+  return {unwrap(loc)->findInstanceOf<FileLineColRange>().getAsOpaquePointer()};
+}
+
+bool ferry_shim_integer(MlirAttribute number, unsigned width, int64_t *result) {
+  auto integer = dyn_cast<IntegerAttr>(unwrap(number));
+  if (!integer || width == 0)
+    return false;
+  std::optional<int64_t> value =
+      integer.getValue().sextOrTrunc(width).trySExtValue();
+  *result = value.value_or(0);
+  return value.has_value();
+}
+
+// `open` holds the records around `type`, and `sized` those that are done.
+static bool isSized(Type type, DenseSet<Type> &open, DenseSet<Type> &sized) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return isSized(array.getElementType(), open, sized);
+  auto record = dyn_cast<LLVM::LLVMStructType>(type);
+  if (auto vector = dyn_cast<VectorType>(type))
+    return LLVM::isCompatibleType(type) && !vector.isScalable();
+  if (!record)
+    return LLVM::isCompatibleType(type) &&
+           (type.isIntOrFloat() ||
+            isa<LLVM::LLVMPointerType, LLVM::LLVMPPCFP128Type>(type));
+  if (sized.contains(type))
+    return true;
+  return !record.isOpaque() && open.insert(type).second &&
+         llvm::all_of(
+             record.getBody(),
+             [&](Type field) { return isSized(field, open, sized); }) &&
+         sized.insert(type).second;
+}
+
+bool ferry_shim_is_sized(MlirType type) {
+  DenseSet<Type> open, sized;
+  return isSized(unwrap(type), open, sized);
+}
+
+bool ferry_shim_is_outlined(MlirOperation op) {
+  return isa<omp::OutlineableOpenMPOpInterface>(unwrap(op));
+}
+
+char *ferry_shim_data_layout(MlirStringRef triple) {
+  llvm::Triple target(triple.length ? unwrap(triple).str()
+                                    : llvm::sys::getDefaultTargetTriple());
+  bool known = target.getArch() != llvm::Triple::UnknownArch;
+  return LLVMCreateMessage(known ? target.computeDataLayout().c_str() : "");
+}
+
+LLVMTargetDataRef ferry_shim_parse_layout(const char *text) {
+  auto layout = llvm::expectedToOptional(llvm::DataLayout::parse(text));
+  return layout ? llvm::wrap(new llvm::DataLayout(*layout)) : nullptr;
+}
+
+FerryMeasure ferry_shim_measure(MlirOperation module, MlirType type) {
+  DataLayout layout = DataLayout::closest(unwrap(module));
+  return {layout.getTypeSizeInBits(unwrap(type)).getFixedValue(),
+          8 * layout.getTypeABIAlignment(unwrap(type))};
+}
+
+uint64_t ferry_shim_hash(const char *bytes, size_t length) {
+  return llvm::xxh3_64bits(StringRef(bytes, length));
+}
+
+uint64_t ferry_shim_hash_region(MlirRegion region) {
+  std::vector<uint64_t> words;
+  DenseMap<const void *, uint64_t> known;
+  // Each type and attribute is printed once, however often it is used.
+  auto addText = [&](auto item) {
+    auto [entry, isNew] = known.try_emplace(item.getAsOpaquePointer());
+    if (isNew)
+      entry->second = llvm::xxh3_64bits(llvm::to_string(item));
+    words.push_back(entry->second);
+  };
+  // Values and blocks are numbered as they are first met.
+  auto addNumber = [&](const void *item) {
+    words.push_back(known.try_emplace(item, known.size()).first->second);
+  };
+  unwrap(region)->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    addText(op->getName());
+    addNumber(op->getBlock());
+    for (BlockArgument argument : op->getPrevNode()
+                                      ? Block::BlockArgListType()
+                                      : op->getBlock()->getArguments())
+      addNumber(argument.getAsOpaquePointer());
+    for (NamedAttribute attribute : op->getAttrDictionary()) {
+      addText(attribute.getName());
+      addText(attribute.getValue());
+    }
+    for (Value value : op->getOperands())
+      addNumber(value.getAsOpaquePointer());
+    for (Value value : op->getResults()) {
+      addNumber(value.getAsOpaquePointer());
+      addText(value.getType());
+    }
+    for (Block *successor : op->getSuccessors())
+      addNumber(successor);
+  });
+  return ferry_shim_hash(reinterpret_cast<const char *>(words.data()),
+                         words.size() * sizeof(uint64_t));
+}
+
+LLVMModuleRef ferry_shim_open_module(LLVMContextRef context, const char *path,
+                                     char **message) {
+  llvm::SMDiagnostic error;
+  auto module = llvm::getLazyIRFileModule(path, error, *llvm::unwrap(context));
+  if (!module)
+    *message = LLVMCreateMessage(error.getMessage().str().c_str());
+  return llvm::wrap(module.release());
+}
+
+FerryNest ferry_shim_infer_nest(MlirOperation target) {
+  using Flags = omp::TargetRegionFlags;
+  Operation *innermost =
+      cast<omp::TargetOp>(unwrap(target)).getInnermostCapturedOmpOp();
+  Flags flags = omp::TargetOp::getKernelExecFlags(innermost);
+  return {wrap(innermost), bitEnumContainsAny(flags, Flags::spmd),
+          bitEnumContainsAny(flags, Flags::no_loop),
+          bitEnumContainsAny(flags, Flags::trip_count)};
+}
+
+void ferry_shim_adopt_locations(LLVMValueRef function, LLVMMetadataRef home) {
+  auto &body = *llvm::unwrap<llvm::Function>(function);
+  if (!home) {
+    llvm::stripDebugInfo(body);
+    return;
+  }
+  auto *site = cast<llvm::DILocation>(llvm::unwrap(home));
+  DenseMap<const llvm::MDNode *, llvm::MDNode *> cache;
+  auto adopt = [&](llvm::DILocation *loc) -> llvm::DILocation * {
+    if (!loc)
+      return site;
+    if (loc->getInlinedAtScope()->getSubprogram() == body.getSubprogram())
+      return loc;
+    return llvm::DILocation::get(
+        body.getContext(), loc->getLine(), loc->getColumn(), loc->getScope(),
+        llvm::DebugLoc::appendInlinedAt(loc, site, body.getContext(), cache)
+            .get());
+  };
+  for (llvm::Instruction &instruction : llvm::instructions(body)) {
+    if (instruction.getDebugLoc() || isa<llvm::CallBase>(instruction))
+      instruction.setDebugLoc(adopt(instruction.getDebugLoc()));
+    for (llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
+      // MLIR locates a record in the function that it is put in, even if its
+      // variable is another's.
+      auto *variable = dyn_cast<llvm::DbgVariableRecord>(&record);
+      llvm::DILocalScope *scope =
+          variable ? variable->getVariable()->getScope()
+                   : cast<llvm::DbgLabelRecord>(record).getLabel()->getScope();
+      llvm::DILocation *loc = record.getDebugLoc();
+      if (loc && loc->getScope()->getSubprogram() != scope->getSubprogram())
+        loc = llvm::DILocation::get(body.getContext(), loc->getLine(),
+                                    loc->getColumn(), scope);
+      record.setDebugLoc(adopt(loc));
+    }
+    llvm::updateLoopMetadataDebugLocations(
+        instruction, [&](llvm::Metadata *node) -> llvm::Metadata * {
+          auto *loc = dyn_cast<llvm::DILocation>(node);
+          return loc ? adopt(loc) : node;
+        });
+  }
+}
+
+LLVMMetadataRef ferry_shim_new_subprogram(LLVMValueRef function,
+                                          LLVMMetadataRef model,
+                                          unsigned line) {
+  auto &body = *llvm::unwrap<llvm::Function>(function);
+  auto *like = cast<llvm::DISubprogram>(llvm::unwrap(model));
+  llvm::DIBuilder builder(*body.getParent(), false, like->getUnit());
+  llvm::DISubprogram *subprogram = builder.createFunction(
+      like->getFile(), body.getName(), body.getName(), like->getFile(), line,
+      builder.createSubroutineType(builder.getOrCreateTypeArray({})), line,
+      llvm::DINode::FlagArtificial, llvm::DISubprogram::SPFlagDefinition);
+  builder.finalizeSubprogram(subprogram);
+  return llvm::wrap(subprogram);
+}
+
+void ferry_shim_expand_uses(LLVMValueRef global) {
+  llvm::convertUsersOfConstantsToInstructions(
+      llvm::unwrap<llvm::Constant>(global));
+}
+
+void ferry_shim_keep_globals(LLVMValueRef *globals, size_t count) {
+  auto *first = llvm::unwrap<llvm::GlobalVariable>(globals[0]);
+  llvm::Module &module = *first->getParent();
+  llvm::appendToCompilerUsed(
+      module, {llvm::unwrap<llvm::GlobalValue>(globals, count), count});
+  llvm::GlobalVariable *list = module.getNamedGlobal("llvm.compiler.used");
+  list->removeFromParent();
+  module.insertGlobalVariable(std::next(first->getIterator()), list);
+}
+
+void ferry_shim_delete_body(LLVMValueRef function) {
+  llvm::unwrap<llvm::Function>(function)->deleteBody();
+}

@@ -1,0 +1,67 @@
+/* What the launcher's commands share: where Ferry and LLVM are, the options
+ * that came before the command, and how to run another program.
+ *
+ * The launcher is a short-lived process of its own. Unlike the plugin, it ends
+ * on an error and leaves its few strings for the system to free. */
+
+#ifndef FERRY_TOOLS_LAUNCHER_H
+#define FERRY_TOOLS_LAUNCHER_H
+
+#include "plugin/protocol/options.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+  const char *self;        /* The launcher's own file, with links resolved. */
+  const char *prefix;      /* The installation that holds it. */
+  const char *llvm_bindir; /* The stock tools. */
+  const char *llvm_libdir; /* libomp and libomptarget. */
+  bool verbose;            /* Print each command before it runs. */
+  Options options;         /* What the tools that it runs are asked for. */
+} Launcher;
+
+/* A growing argument vector, which always ends in NULL. Start it as {0}. */
+typedef struct {
+  const char **words;
+  size_t count;
+} Command;
+
+/* support.c */
+
+/* Prints "ferry: error: ..." and exits with status 1. */
+_Noreturn void ferry_fail(const char *format, ...)
+    __attribute__((format(printf, 1, 2)));
+/* A new string. */
+char *ferry_text(const char *format, ...)
+    __attribute__((format(printf, 1, 2), returns_nonnull));
+void ferry_add_word(Command *command, const char *word);
+/* Adds the words up to a NULL. */
+void ferry_add_words(Command *command, const char *const *words);
+
+/* installation.c */
+
+Launcher ferry_locate_installation(void);
+/* The path of a file of the installation. Fails if it is missing. */
+char *ferry_installed_file(const Launcher *launcher, const char *relative);
+/* The path of one of LLVM's programs, such as "clang". Fails if it is missing,
+ * and says which package has it. */
+char *ferry_llvm_tool(const Launcher *launcher, const char *name);
+
+/* decode.c */
+
+/* Prints each map type in words, and returns the exit status. */
+int ferry_decode(char **numbers);
+
+/* process.c */
+
+/* Replaces this process with the command. mlir-translate, mlir-opt and flang,
+ * by name or by path, get the plugin and launcher->options; any other program
+ * gets the stand-ins on its PATH. */
+_Noreturn void ferry_exec(const Launcher *launcher, const char *const *words);
+/* Runs the command likewise in a child, and returns its status as a shell
+ * would. To keep a step quiet, pass a copy of the launcher with other options.
+ */
+int ferry_spawn(const Launcher *launcher, const char *const *words);
+
+#endif

@@ -1,0 +1,181 @@
+/* The function of an omp.declare_mapper. The runtime calls it in place of an
+ * entry, with that entry's fields, and it pushes the entries to use instead:
+ * one that allocates all the elements, and then the mapper's own for each. */
+#include "translation/emit/construct/emitter.h"
+
+enum { HANDLE, BASE, BEGIN, BYTES, TYPE, NAME, PARAMETERS };
+
+/* What a map's modifiers mean for every piece of the object. */
+#define PASSED_ON (MAP_ALWAYS | MAP_DELETE | MAP_CLOSE | MAP_HOLD)
+
+static LLVMTypeRef function_type(const Unit *unit) {
+  LLVMTypeRef parameters[PARAMETERS] = {unit->ptr, unit->ptr, unit->ptr,
+                                        unit->i64, unit->i64, unit->ptr};
+  return LLVMFunctionType(LLVMVoidTypeInContext(unit->context), parameters,
+                          PARAMETERS, false);
+}
+
+LLVMValueRef ferry_mapper_function(Unit *unit, Handle mapper) {
+  LLVMValueRef function = ferry_table_get(&unit->mappers, mapper);
+  if (function)
+    return function;
+  MlirOperation op = ferry_as_op(mapper);
+  MlirStringRef symbol = ferry_string_attribute(op, "sym_name");
+  function = LLVMAddFunction(unit->module,
+                             ferry_format(&unit->arena, ".omp_mapper.%.*s",
+                                          (int)symbol.length, symbol.data),
+                             function_type(unit));
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  ferry_table_set(&unit->arena, &unit->mappers, mapper, function);
+  *FERRY_PUSH(&unit->arena, unit->unwritten_mappers) = (Mapper){op, function};
+  return function;
+}
+
+/* The runtime changes no reference count for the first entry that it is given,
+ * so that one is a literal, which it ignores anyway. */
+static void push_allocation(Emitter *e, const LLVMValueRef *in) {
+  Unit *unit = e->unit;
+  LLVMValueRef null = LLVMConstNull(unit->ptr);
+  LLVMBasicBlockRef first = ferry_new_block(unit, "omp.mapper.first");
+  LLVMBasicBlockRef rest = ferry_new_block(unit, "omp.array.init");
+  LLVMValueRef count = FERRY_CALL(unit, RUNTIME_COMPONENT_COUNT, in[HANDLE]);
+  LLVMBuildCondBr(unit->builder, LLVMBuildIsNull(unit->builder, count, ""),
+                  first, rest);
+  ferry_start_block(unit, first);
+  FERRY_CALL(unit, RUNTIME_PUSH_COMPONENT, in[HANDLE], null, null,
+             ferry_i64(unit, 0), ferry_i64(unit, MAP_LITERAL));
+  ferry_fall_into(unit, rest);
+  /* A position in the caller's list means nothing in this one. */
+  LLVMValueRef member = ferry_change_bits(unit, in[TYPE], MAP_MEMBER_MASK, 0);
+  LLVMValueRef position = LLVMBuildSelect(
+      unit->builder, LLVMBuildIsNull(unit->builder, member, ""),
+      ferry_i64(unit, 0), ferry_i64(unit, (int64_t)MAP_MEMBER_OF(1)), "");
+  LLVMValueRef type = ferry_change_bits(
+      unit, in[TYPE], ~(MAP_MOTION | MAP_MEMBER_MASK), MAP_IMPLICIT);
+  type = LLVMBuildOr(unit->builder, type, position, "");
+  FERRY_CALL(unit, RUNTIME_PUSH_COMPONENT, in[HANDLE], in[BASE], in[BEGIN],
+             in[BYTES], type, in[NAME]);
+}
+
+/* Data moves only where both the mapper and the map ask for it. A descriptor
+ * is the exception: whatever happens to the data, the device needs its bounds.
+ */
+static LLVMValueRef decayed_type(const Unit *unit, const Entry *entry,
+                                 LLVMValueRef incoming) {
+  const uint64_t refresh = MAP_ALWAYS | MAP_TO;
+  if (entry->rule == RULE_ATTACH)
+    return ferry_i64(unit, (int64_t)entry->flags);
+  uint64_t own = entry->flags & ~MAP_MOTION;
+  if (entry->map->holds_slot && (entry->flags & refresh) == refresh)
+    own |= MAP_TO;
+  return ferry_change_bits(unit, incoming,
+                           (entry->flags & MAP_MOTION) | PASSED_ON, own);
+}
+
+/* The planner makes members of what it can see to lie within the element. For
+ * an address that it cannot follow, the same is decided when it is known. */
+static LLVMValueRef join_if_inside(Emitter *e, const Entry *entry,
+                                   LLVMValueRef element, LLVMValueRef type) {
+  Unit *unit = e->unit;
+  bool is_attached = entry->flags & MAP_PTR_AND_OBJ;
+  if ((entry->flags & MAP_MEMBER_MASK) ||
+      (entry->map->slot.handle && !is_attached))
+    return type;
+  LLVMValueRef address =
+      ferry_value(e, is_attached ? entry->base : entry->begin);
+  LLVMValueRef offset =
+      LLVMBuildPtrDiff2(unit->builder, unit->i8, address, element, "");
+  LLVMValueRef inside = LLVMBuildICmp(
+      unit->builder, LLVMIntULT, offset,
+      LLVMConstInt(LLVMTypeOf(offset), e->construct->mapped_type.size, false),
+      "");
+  LLVMValueRef member =
+      ferry_change_bits(unit, type, UINT64_MAX, MAP_MEMBER_OF(1));
+  return LLVMBuildSelect(unit->builder, inside, member, type, "");
+}
+
+static void push_entries(Emitter *e, const LLVMValueRef *in,
+                         LLVMValueRef element) {
+  Unit *unit = e->unit;
+  ferry_want_entries(e);
+  ferry_evaluate(e);
+  for (size_t i = 0; i < e->plan.entries.count; ++i) {
+    const Entry *entry = &e->plan.entries.items[i];
+    LLVMValueRef type =
+        join_if_inside(e, entry, element, decayed_type(unit, entry, in[TYPE]));
+    LLVMValueRef arguments[PARAMETERS] = {
+        in[HANDLE],
+        ferry_value(e, entry->base),
+        ferry_value(e, entry->begin),
+        ferry_value(e, entry->size),
+        type,
+        entry->map->is_named ? ferry_map_name(unit, &e->arena, entry->map)
+                             : in[NAME]};
+    if (entry->mapper)
+      LLVMBuildCall2(unit->builder, function_type(unit),
+                     ferry_mapper_function(unit, entry->mapper), arguments,
+                     PARAMETERS, "");
+    else
+      ferry_call_runtime(unit, RUNTIME_PUSH_COMPONENT, arguments, PARAMETERS);
+  }
+}
+
+static bool push_elements(Emitter *e, const LLVMValueRef *in) {
+  Unit *unit = e->unit;
+  LLVMBuilderRef builder = unit->builder;
+  uint64_t size = e->construct->mapped_type.size;
+  LLVMValueRef step = ferry_i64(unit, size ? (int64_t)size : 1);
+  LLVMBasicBlockRef blocks[2] = {LLVMGetInsertBlock(builder)};
+  LLVMBasicBlockRef test = ferry_new_block(unit, "omp.arraymap.head");
+  LLVMBasicBlockRef body = ferry_new_block(unit, "omp.arraymap.body");
+  LLVMBasicBlockRef done = ferry_new_block(unit, "omp.done");
+  ferry_fall_into(unit, test);
+  LLVMValueRef offset = LLVMBuildPhi(builder, unit->i64, "");
+  LLVMValueRef next = LLVMBuildAdd(builder, offset, step, "");
+  LLVMBuildCondBr(builder,
+                  LLVMBuildICmp(builder, LLVMIntSLE, next, in[BYTES], ""), body,
+                  done);
+
+  ferry_start_block(unit, body);
+  LLVMValueRef element = ferry_offset(unit, in[BEGIN], offset);
+  ferry_bind(e, mlirBlockGetArgument(ferry_entry_block(e->op, 0), 0), element);
+  if (!ferry_shim_function_body(unit->shim, mlirOperationGetRegion(e->op, 0)))
+    return false;
+  push_entries(e, in, element);
+  blocks[1] = LLVMGetInsertBlock(builder);
+  LLVMBuildBr(builder, test);
+  LLVMAddIncoming(offset, (LLVMValueRef[]){ferry_i64(unit, 0), next}, blocks,
+                  2);
+  ferry_start_block(unit, done);
+  return true;
+}
+
+static bool write_mapper(Unit *unit, Mapper mapper) {
+  Emitter e;
+  bool ok = ferry_open_emitter(&e, unit, mapper.op);
+  if (ok) {
+    LLVMValueRef in[PARAMETERS];
+    LLVMGetParams(mapper.function, in);
+    Outside outside = ferry_enter_function(&e, mapper.function);
+    push_allocation(&e, in);
+    ok = push_elements(&e, in);
+    if (ok) {
+      LLVMBuildRetVoid(unit->builder);
+      ferry_shim_adopt_locations(mapper.function, NULL);
+      ferry_shim_hoist_allocas(unit->shim, mapper.function);
+    }
+    ferry_leave_function(&e, outside);
+  }
+  ferry_close_emitter(&e);
+  return ok;
+}
+
+/* A list of work, not recursion: mappers can name one another in any way. */
+bool ferry_write_mappers(Unit *unit) {
+  while (unit->unwritten_mappers.count)
+    if (!write_mapper(
+            unit,
+            unit->unwritten_mappers.items[--unit->unwritten_mappers.count]))
+      return false;
+  return true;
+}

@@ -1,0 +1,119 @@
+/* Opens a unit, and holds the small pieces of IR that every emitter needs. */
+#include "translation/emit/module/unit.h"
+
+void ferry_open_unit(Unit *unit, FerryShim *shim, MlirOperation module) {
+  LLVMModuleRef output = ferry_shim_module(shim);
+  LLVMContextRef context = LLVMGetModuleContext(output);
+  *unit = (Unit){.shim = shim,
+                 .module = output,
+                 .context = context,
+                 .builder = ferry_shim_builder(shim),
+                 .alloca_builder = LLVMCreateBuilderInContext(context),
+                 .i8 = LLVMInt8TypeInContext(context),
+                 .i32 = LLVMInt32TypeInContext(context),
+                 .i64 = LLVMInt64TypeInContext(context),
+                 .ptr = LLVMPointerTypeInContext(context, 0)};
+  ferry_open_reader(&unit->reader, module);
+  unit->size =
+      LLVMIntTypeInContext(context, 8 * (unsigned)unit->reader.pointer_size);
+}
+
+void ferry_close_unit(Unit *unit) {
+  ferry_close_reader(&unit->reader);
+  LLVMDisposeBuilder(unit->alloca_builder);
+  ferry_free_arena(&unit->arena);
+}
+
+LLVMValueRef ferry_i32(const Unit *unit, int64_t number) {
+  return LLVMConstInt(unit->i32, (uint32_t)number, false);
+}
+
+LLVMValueRef ferry_i64(const Unit *unit, int64_t number) {
+  return LLVMConstInt(unit->i64, (uint64_t)number, false);
+}
+
+LLVMTypeRef ferry_named_struct(Unit *unit, const char *name,
+                               LLVMTypeRef *fields, unsigned count) {
+  LLVMTypeRef type = LLVMGetTypeByName2(unit->context, name);
+  bool fits = type && LLVMCountStructElementTypes(type) == count;
+  for (unsigned i = 0; fits && i < count; ++i)
+    fits = LLVMStructGetTypeAtIndex(type, i) == fields[i];
+  if (fits)
+    return type;
+  type = LLVMStructCreateNamed(unit->context, name);
+  LLVMStructSetBody(type, fields, count, false);
+  return type;
+}
+
+LLVMValueRef ferry_add_global(Unit *unit, const char *name, LLVMValueRef value,
+                              LLVMLinkage linkage) {
+  LLVMValueRef global = LLVMAddGlobal(unit->module, LLVMTypeOf(value), name);
+  LLVMSetInitializer(global, value);
+  LLVMSetLinkage(global, linkage);
+  return global;
+}
+
+LLVMValueRef ferry_add_constant(Unit *unit, const char *name,
+                                LLVMValueRef value) {
+  LLVMValueRef global = ferry_add_global(unit, name, value, LLVMPrivateLinkage);
+  LLVMSetGlobalConstant(global, true);
+  LLVMSetUnnamedAddress(global, LLVMGlobalUnnamedAddr);
+  return global;
+}
+
+LLVMValueRef ferry_convert(Unit *unit, LLVMValueRef value, LLVMTypeRef type) {
+  LLVMTypeRef from = LLVMTypeOf(value);
+  if (from == type)
+    return value;
+  bool to_pointer = LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+  if (LLVMGetTypeKind(from) == LLVMPointerTypeKind)
+    return to_pointer ? LLVMBuildAddrSpaceCast(unit->builder, value, type, "")
+                      : LLVMBuildPtrToInt(unit->builder, value, type, "");
+  if (to_pointer)
+    return LLVMBuildIntToPtr(unit->builder, value, type, "");
+  return LLVMBuildIntCast2(unit->builder, value, type, true, "");
+}
+
+LLVMValueRef ferry_current_function(const Unit *unit) {
+  return LLVMGetBasicBlockParent(LLVMGetInsertBlock(unit->builder));
+}
+
+LLVMBasicBlockRef ferry_new_block(Unit *unit, const char *name) {
+  return LLVMAppendBasicBlockInContext(unit->context,
+                                       ferry_current_function(unit), name);
+}
+
+void ferry_start_block(Unit *unit, LLVMBasicBlockRef block) {
+  LLVMMoveBasicBlockAfter(block, LLVMGetInsertBlock(unit->builder));
+  LLVMPositionBuilderAtEnd(unit->builder, block);
+}
+
+void ferry_fall_into(Unit *unit, LLVMBasicBlockRef block) {
+  LLVMBuildBr(unit->builder, block);
+  ferry_start_block(unit, block);
+}
+
+LLVMValueRef ferry_offset(Unit *unit, LLVMValueRef address,
+                          LLVMValueRef bytes) {
+  if (LLVMIsNull(bytes))
+    return address;
+  return LLVMBuildGEP2(unit->builder, unit->i8, address, &bytes, 1, "");
+}
+
+LLVMValueRef ferry_change_bits(const Unit *unit, LLVMValueRef bits,
+                               uint64_t keep, uint64_t set) {
+  if (~keep)
+    bits =
+        LLVMBuildAnd(unit->builder, bits, ferry_i64(unit, (int64_t)keep), "");
+  return set ? LLVMBuildOr(unit->builder, bits, ferry_i64(unit, (int64_t)set),
+                           "")
+             : bits;
+}
+
+LLVMValueRef ferry_run_recipe(Unit *unit, MlirOperation recipe, int index,
+                              LLVMValueRef unless_yielded) {
+  MlirRegion region = mlirOperationGetRegion(recipe, index);
+  bool ok = ferry_shim_inline_region(unit->shim, region, &unless_yielded);
+  ferry_shim_forget_region(unit->shim, region);
+  return ok ? unless_yielded : NULL;
+}

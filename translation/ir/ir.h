@@ -1,0 +1,75 @@
+/* Short forms of the questions that every phase asks MLIR's C API, and the
+ * diagnostics that every phase reports. */
+#ifndef FERRY_IR_IR_H
+#define FERRY_IR_IR_H
+
+#include "translation/support/arena.h"
+
+#include "mlir-c/BuiltinAttributes.h"
+#include "mlir-c/IR.h"
+
+/* Each reports at `loc`. ferry_error returns false, for callers to pass on. */
+bool ferry_error(MlirLocation loc, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void ferry_warning(MlirLocation loc, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void ferry_remark(MlirLocation loc, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+static inline bool ferry_text_is(MlirStringRef text, const char *literal) {
+  return text.length == __builtin_strlen(literal) &&
+         __builtin_memcmp(text.data, literal, text.length) == 0;
+}
+
+static inline MlirStringRef ferry_op_name(MlirOperation op) {
+  return mlirIdentifierStr(mlirOperationGetName(op));
+}
+
+/* False for a null op. */
+static inline bool ferry_op_is(MlirOperation op, const char *name) {
+  return op.ptr && ferry_text_is(ferry_op_name(op), name);
+}
+
+/* An inherent or discardable attribute, or a null one. */
+static inline MlirAttribute ferry_attribute(MlirOperation op,
+                                            const char *name) {
+  return mlirOperationGetAttributeByName(
+      op, mlirStringRefCreate(name, __builtin_strlen(name)));
+}
+
+static inline bool ferry_has_attribute(MlirOperation op, const char *name) {
+  return ferry_attribute(op, name).ptr != NULL;
+}
+
+/* Whether a boolean attribute is there and true. */
+bool ferry_flag_attribute(MlirOperation op, const char *name);
+/* A string attribute's text; its data is null if there is none. */
+MlirStringRef ferry_string_attribute(MlirOperation op, const char *name);
+/* A type attribute's type, or a null one. */
+MlirType ferry_type_attribute(MlirOperation op, const char *name);
+
+/* The op that defines a value; null for a block argument. */
+MlirOperation ferry_defining_op(MlirValue value);
+/* The value of an llvm.mlir.constant integer that fits in 64 bits. */
+bool ferry_constant_integer(MlirValue value, int64_t *result);
+/* The first block of one of an op's regions; null if the region is empty. */
+MlirBlock ferry_entry_block(MlirOperation op, intptr_t region);
+/* The nearest ancestor with this name, or a null op. */
+MlirOperation ferry_ancestor(MlirOperation op, const char *name);
+
+/* One group of an op's operands. */
+typedef struct {
+  MlirOperation op;
+  intptr_t first;
+  size_t count;
+} Operands;
+
+/* Splits the operands by operandSegmentSizes into its first `count` groups. */
+void ferry_operand_groups(MlirOperation op, Operands *groups, size_t count);
+/* A null value if the group is too short. */
+MlirValue ferry_operand(Operands group, size_t index);
+
+char *ferry_attribute_text(Arena *arena, MlirAttribute attribute);
+char *ferry_type_text(Arena *arena, MlirType type);
+
+#endif
