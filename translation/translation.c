@@ -1,6 +1,6 @@
 /* Decides who translates each omp op and attribute. Ferry takes the offload
- * ops, and in a module that has any, declare target; the rest goes upstream. A
- * module that needs nothing of Ferry's goes upstream whole. */
+ * ops, declare target, and most constructs within device code; the rest goes
+ * upstream. A host module with no offload op goes upstream whole. */
 #include "translation/translation.h"
 
 #include "translation/emit/module/unit.h"
@@ -19,16 +19,10 @@ struct Translation {
   MlirOperation last_function;
 };
 
-static MlirWalkResult find_reason(MlirOperation op, void *data) {
-  Translation *t = data;
-  Reader *reader = &t->unit.reader;
+static MlirWalkResult find_construct(MlirOperation op, void *found) {
   ConstructKind kind;
-  t->is_engaged = ferry_construct_kind(op, &kind) ||
-                  (reader->is_device && ferry_op_is(op, "llvm.mlir.global") &&
-                   ferry_read_declare_target(reader, op) &&
-                   (ferry_needs_reference(&t->unit, op) ||
-                    ferry_has_local_linkage(reader, op)));
-  return t->is_engaged ? MlirWalkResultInterrupt : MlirWalkResultAdvance;
+  *(bool *)found = ferry_construct_kind(op, &kind);
+  return *(bool *)found ? MlirWalkResultInterrupt : MlirWalkResultAdvance;
 }
 
 static void mark_last_function(Translation *t, MlirOperation module) {
@@ -54,10 +48,9 @@ Translation *ferry_translation_create(FerryShim *shim, MlirOperation module) {
     ferry_translation_destroy(t);
     return NULL;
   }
-  /* Upstream takes every device for a GPU. */
-  t->is_engaged = reader->is_device && !reader->is_gpu;
+  t->is_engaged = reader->is_device;
   if (!t->is_engaged)
-    mlirOperationWalk(module, find_reason, t, MlirWalkPreOrder);
+    mlirOperationWalk(module, find_construct, &t->is_engaged, MlirWalkPreOrder);
   if (t->is_engaged)
     ferry_shim_hide_globals(shim);
   if (t->is_engaged && reader->is_device)
@@ -87,16 +80,6 @@ static void bind_to_address(Unit *unit, MlirOperation op) {
         ferry_convert(unit, address, ferry_shim_type(unit->shim, type)));
 }
 
-/* Whether libomp runs this op as part of a target region. */
-static bool is_in_cpu_region(Unit *unit, MlirOperation op) {
-  MlirOperation function = ferry_ancestor(op, "llvm.func");
-  /* omp.is_gpu selects upstream's GPU lowering even in a host module. */
-  return !unit->reader.is_gpu &&
-         !ferry_flag_attribute(unit->reader.module, "omp.is_gpu") &&
-         (ferry_ancestor(op, "omp.target").ptr ||
-          (function.ptr && ferry_read_declare_target(&unit->reader, function)));
-}
-
 bool ferry_translation_convert(Translation *t, MlirOperation op) {
   Unit *unit = &t->unit;
   if (!t->is_engaged)
@@ -115,15 +98,7 @@ bool ferry_translation_convert(Translation *t, MlirOperation op) {
   if (ferry_construct_kind(op, &kind))
     return kind == CONSTRUCT_TARGET ? ferry_emit_target(unit, op)
                                     : ferry_emit_data(unit, op);
-  MlirOperation parent = mlirOperationGetParentOperation(op);
-  if (ferry_op_is(parent, "omp.teams"))
-    return ferry_forward_in_teams(unit, op);
-  if (ferry_op_is(op, "omp.wsloop") && ferry_op_is(parent, "omp.distribute") &&
-      is_in_cpu_region(unit, op))
-    return ferry_forward_loop(unit, op);
-  if (ferry_op_is(op, "omp.teams") && is_in_cpu_region(unit, op))
-    return ferry_forward_teams(unit, op);
-  return ferry_shim_forward(unit->shim, op);
+  return ferry_emit_nested(unit, op);
 }
 
 bool ferry_translation_amend(Translation *t, MlirOperation op,

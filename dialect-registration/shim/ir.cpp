@@ -5,7 +5,12 @@
 #include "mlir/CAPI/Support.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm-c/Core.h"
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -140,6 +145,54 @@ LLVMModuleRef ferry_shim_open_module(LLVMContextRef context, const char *path,
   if (!module)
     *message = LLVMCreateMessage(error.getMessage().str().c_str());
   return llvm::wrap(module.release());
+}
+
+bool ferry_shim_has_no_effect(MlirOperation op) {
+  return isMemoryEffectFree(unwrap(op));
+}
+
+void ferry_shim_visit_outer_uses(MlirOperation op,
+                                 void (*visit)(MlirOpOperand, void *),
+                                 void *data) {
+  for (OpOperand &use : unwrap(op)->getOpOperands())
+    visit({&use}, data);
+  visitUsedValuesDefinedAbove(unwrap(op)->getRegions(),
+                              [&](OpOperand *use) { visit({use}, data); });
+}
+
+void ferry_shim_mark_simd(LLVMBasicBlockRef head, LLVMValueRef latch,
+                          unsigned width, bool is_parallel) {
+  auto *branch = llvm::unwrap<llvm::Instruction>(latch);
+  llvm::LLVMContext &context = branch->getContext();
+  SmallVector<llvm::MDNode *> properties;
+  auto add = [&](StringRef name, llvm::Metadata *value) {
+    properties.push_back(llvm::MDNode::get(
+        context, {llvm::MDString::get(context, name), value}));
+  };
+  add("llvm.loop.vectorize.enable",
+      llvm::ConstantAsMetadata::get(llvm::ConstantInt::getTrue(context)));
+  if (width)
+    add("llvm.loop.vectorize.width",
+        llvm::ConstantAsMetadata::get(
+            llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), width)));
+  if (is_parallel) {
+    llvm::MDNode *group = llvm::MDNode::getDistinct(context, {});
+    add("llvm.loop.parallel_accesses", group);
+    llvm::df_iterator_default_set<llvm::BasicBlock *> seen;
+    seen.insert(llvm::unwrap(head));
+    for (llvm::BasicBlock *block :
+         llvm::inverse_depth_first_ext(branch->getParent(), seen))
+      for (llvm::Instruction &access : *block)
+        if (isa<llvm::LoadInst, llvm::StoreInst>(access))
+          access.setMetadata(
+              llvm::LLVMContext::MD_access_group,
+              llvm::uniteAccessGroups(
+                  access.getMetadata(llvm::LLVMContext::MD_access_group),
+                  group));
+  }
+  branch->setMetadata(
+      llvm::LLVMContext::MD_loop,
+      llvm::makePostTransformationMetadata(context, nullptr, {}, properties));
 }
 
 FerryNest ferry_shim_infer_nest(MlirOperation target) {

@@ -41,8 +41,14 @@ uint64_t ferry_shim_hash_region(MlirRegion region);
 LLVMModuleRef ferry_shim_open_module(LLVMContextRef context, const char *path,
                                      char **message);
 
-/* What the dialect infers of an omp.target. Upstream's lowering of the nested
- * loops goes by the same inference. */
+/* Whether an op neither reads nor writes memory. */
+bool ferry_shim_has_no_effect(MlirOperation op);
+/* Visits an op's operands, and its regions' uses of values from outside. */
+void ferry_shim_visit_outer_uses(MlirOperation op,
+                                 void (*visit)(MlirOpOperand, void *),
+                                 void *data);
+
+/* What the dialect infers of an omp.target. */
 typedef struct {
   MlirOperation innermost; /* the innermost construct of a perfect nest */
   bool is_spmd, is_no_loop, has_trip_count;
@@ -94,10 +100,17 @@ LLVMValueRef ferry_shim_runtime_function(FerryShim *shim, const char *name);
 /* Has constant allocas moved to the entry block once regions are outlined. */
 void ferry_shim_hoist_allocas(FerryShim *shim, LLVMValueRef function);
 
+LLVMValueRef ferry_shim_save_stack(FerryShim *shim);
+void ferry_shim_restore_stack(FerryShim *shim, LLVMValueRef saved);
+/* Asks for the loop from `head` to the branch `latch` to be vectorised, with
+ * `width` lanes unless that is 0. `is_parallel` vouches for its loads and
+ * stores. */
+void ferry_shim_mark_simd(LLVMBasicBlockRef head, LLVMValueRef latch,
+                          unsigned width, bool is_parallel);
+
 typedef struct {
   int mode;
   int32_t min_teams, max_teams, max_threads;
-  int32_t reduction_size, reduction_length;
 } FerryKernelEnvironment;
 /* The GPU runtime's prologue and epilogue, at the builder. */
 void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel);

@@ -172,6 +172,14 @@ void ferry_shim_hoist_allocas(FerryShim *shim, LLVMValueRef function) {
       llvm::unwrap<llvm::Function>(function));
 }
 
+LLVMValueRef ferry_shim_save_stack(FerryShim *shim) {
+  return llvm::wrap(shim->own.CreateStackSave());
+}
+
+void ferry_shim_restore_stack(FerryShim *shim, LLVMValueRef saved) {
+  shim->own.CreateStackRestore(llvm::unwrap(saved));
+}
+
 void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel) {
   HiddenGlobals hidden(*shim);
   llvm::OpenMPIRBuilder::TargetKernelDefaultAttrs attributes;
@@ -179,8 +187,6 @@ void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel) {
   attributes.MinTeams = kernel.min_teams;
   attributes.MaxTeams = {kernel.max_teams};
   attributes.MaxThreads = {kernel.max_threads};
-  attributes.ReductionDataSize = kernel.reduction_size;
-  attributes.ReductionBufferLength = kernel.reduction_length;
   llvm::DebugLoc loc = shim->own.getCurrentDebugLocation();
   shim->own.restoreIP(shim->translation.getOpenMPBuilder()->createTargetInit(
       shim->own, attributes));

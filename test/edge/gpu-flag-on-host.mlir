@@ -1,7 +1,8 @@
 // omp.is_gpu on a host module makes upstream reduce as for a GPU, so there is
 // nothing of libomp's to mend.
 // RUN: ferry mlir-translate --mlir-to-llvmir %s | FileCheck %s
-// CHECK: call i32 @__kmpc_nvptx_teams_reduce_nowait_v2(
+// CHECK: call void (ptr, i32, ptr, ...) @__kmpc_fork_teams(
+// CHECK-NOT: __kmpc_nvptx
 
 module attributes {omp.is_gpu = true, omp.is_target_device = false} {
 omp.declare_reduction @add : i32 init {

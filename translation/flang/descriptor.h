@@ -8,6 +8,7 @@
 enum {
   DESCRIPTOR_ELEMENT_LENGTH = 8, /* offsets in bytes */
   DESCRIPTOR_RANK = 20,
+  DESCRIPTOR_ATTRIBUTE = 22, /* 0 unless it is a pointer or allocatable */
   DESCRIPTOR_DIMENSIONS = 24,
   DESCRIPTOR_DIMENSION_SIZE = 24,
   DESCRIPTOR_DIMENSIONS_FIELD = 7, /* the index of the dimensions in its type */

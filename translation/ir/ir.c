@@ -57,6 +57,12 @@ MlirOperation ferry_defining_op(MlirValue value) {
                                      : (MlirOperation){0};
 }
 
+MlirOperation ferry_argument_owner(MlirValue value) {
+  return mlirValueIsABlockArgument(value)
+             ? mlirBlockGetParentOperation(mlirBlockArgumentGetOwner(value))
+             : (MlirOperation){0};
+}
+
 bool ferry_constant_integer(MlirValue value, int64_t *result) {
   MlirOperation op = ferry_defining_op(value);
   if (!ferry_op_is(op, "llvm.mlir.constant"))
@@ -76,6 +82,12 @@ MlirOperation ferry_ancestor(MlirOperation op, const char *name) {
     op = mlirOperationGetParentOperation(op);
   while (op.ptr && !ferry_op_is(op, name));
   return op;
+}
+
+bool ferry_is_within(MlirOperation op, MlirOperation outer) {
+  while (outer.ptr && op.ptr && op.ptr != outer.ptr)
+    op = mlirOperationGetParentOperation(op);
+  return outer.ptr && op.ptr;
 }
 
 void ferry_operand_groups(MlirOperation op, Operands *groups, size_t count) {

@@ -30,6 +30,13 @@ static inline bool ferry_op_is(MlirOperation op, const char *name) {
   return op.ptr && ferry_text_is(ferry_op_name(op), name);
 }
 
+/* Whether its name begins so. False for a null op. */
+static inline bool ferry_op_begins(MlirOperation op, const char *prefix) {
+  size_t length = __builtin_strlen(prefix);
+  return op.ptr && ferry_op_name(op).length >= length &&
+         __builtin_memcmp(ferry_op_name(op).data, prefix, length) == 0;
+}
+
 /* An inherent or discardable attribute, or a null one. */
 static inline MlirAttribute ferry_attribute(MlirOperation op,
                                             const char *name) {
@@ -50,12 +57,19 @@ MlirType ferry_type_attribute(MlirOperation op, const char *name);
 
 /* The op that defines a value; null for a block argument. */
 MlirOperation ferry_defining_op(MlirValue value);
+/* The op whose region has a value as an argument; null for an op's result. */
+MlirOperation ferry_argument_owner(MlirValue value);
+static inline bool ferry_is_used(MlirValue value) {
+  return !mlirOpOperandIsNull(mlirValueGetFirstUse(value));
+}
 /* The value of an llvm.mlir.constant integer that fits in 64 bits. */
 bool ferry_constant_integer(MlirValue value, int64_t *result);
 /* The first block of one of an op's regions; null if the region is empty. */
 MlirBlock ferry_entry_block(MlirOperation op, intptr_t region);
 /* The nearest ancestor with this name, or a null op. */
 MlirOperation ferry_ancestor(MlirOperation op, const char *name);
+/* Whether an op is `outer` or lies in it. False for a null `outer`. */
+bool ferry_is_within(MlirOperation op, MlirOperation outer);
 
 /* One group of an op's operands. */
 typedef struct {

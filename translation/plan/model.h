@@ -165,13 +165,13 @@ typedef enum {
 
 /* The shape of a launch. Each Value here is a constant or the host's. */
 typedef struct {
-  KernelMode mode;
+  KernelMode mode; /* that is asked for; a GPU's kernel may need another */
+  bool is_mode_stated;
   Handle teams; /* the omp.teams of the region */
   Value num_teams, target_limit, teams_limit, num_threads;
   bool teams_inherit_limit; /* the target has a limit, and its teams none */
   /* Bounds that hold for every launch: -1 for none, 0 for unknown. */
   int32_t min_teams, max_teams, max_threads;
-  uint64_t reduction_size;
   const Loop *loops; /* whose iterations are spread over the teams */
   size_t loop_count;
   bool is_inclusive;

@@ -3,8 +3,7 @@
 #include "translation/read/parts.h"
 
 #include "dialect-registration/shim/shim.h"
-
-#include "llvm-c/Core.h"
+#include "translation/ir/directive.h"
 
 /* A value of the region as the host knows it; absent if it does not. */
 static Value on_host(const Construct *c, MlirValue value) {
@@ -35,46 +34,18 @@ static Value limit_threads(Launch *launch, MlirValue clause, Value value) {
   return value;
 }
 
-/* The size of a record of the variables that the teams reduce. */
-static uint64_t reduction_size(Reading *r, MlirOperation teams) {
-  MlirAttribute symbols = ferry_attribute(teams, "reduction_syms");
-  size_t count = symbols.ptr ? (size_t)mlirArrayAttrGetNumElements(symbols) : 0;
-  LLVMTypeRef *fields = FERRY_NEW(r->arena, LLVMTypeRef, count);
-  for (size_t i = 0; i < count; ++i) {
-    MlirOperation recipe = ferry_find_symbol(
-        r->reader, mlirArrayAttrGetElement(symbols, (intptr_t)i));
-    if (!recipe.ptr)
-      return 0;
-    MlirType type = ferry_type_attribute(recipe, "byref_element_type");
-    fields[i] =
-        ferry_shape(r->reader,
-                    type.ptr ? type : ferry_type_attribute(recipe, "type"))
-            ->type;
-    if (!fields[i])
-      return 0;
-  }
-  if (!count)
-    return 0;
-  return LLVMABISizeOfType(
-      r->reader->layout,
-      LLVMStructTypeInContext(r->reader->context, fields, (unsigned)count, 0));
-}
-
 static void read_teams(Reading *r, MlirOperation teams) {
-  enum { UPPER = 4, THREAD_LIMIT = 7, GROUPS };
   Construct *c = r->construct;
   Launch *launch = &c->launch;
-  Operands groups[GROUPS];
-  ferry_operand_groups(teams, groups, GROUPS);
-  MlirValue upper = ferry_operand(groups[UPPER], 0);
-  MlirValue limit = ferry_operand(groups[THREAD_LIMIT], 0);
+  Directive directive = ferry_directive(teams);
+  MlirValue upper = ferry_clause_value(&directive, CLAUSE_NUM_TEAMS);
+  MlirValue limit = ferry_clause_value(&directive, CLAUSE_THREAD_LIMIT);
   launch->teams = teams.ptr;
   launch->num_teams = on_host(c, upper);
   if (!upper.ptr || launch->num_teams.is_constant)
     launch->min_teams = launch->max_teams = clamp(launch->num_teams.constant);
   launch->teams_limit = limit_threads(launch, limit, on_host(c, limit));
   launch->teams_inherit_limit = launch->target_limit.handle && !limit.ptr;
-  launch->reduction_size = reduction_size(r, teams);
 }
 
 static void read_loops(Reading *r, MlirOperation nest) {
@@ -94,8 +65,7 @@ static void read_loops(Reading *r, MlirOperation nest) {
   c->launch.is_inclusive = ferry_has_attribute(nest, "loop_inclusive");
 }
 
-/* Upstream's lowering of the loop infers for itself whether each thread takes
- * one iteration, so that inference alone decides on no-loop mode. */
+/* The mode that the op asks for, or that the dialect infers from its nest. */
 static bool read_mode(Construct *c, MlirOperation op, FerryNest nest) {
   MlirAttribute stated = ferry_attribute(op, "ferry.kernel_type");
   MlirStringRef type = ferry_string_attribute(op, "ferry.kernel_type");
@@ -107,6 +77,7 @@ static bool read_mode(Construct *c, MlirOperation op, FerryNest nest) {
                        "ferry.kernel_type must be \"generic\", \"spmd\", "
                        "\"spmd_no_loop\" or \"bare\"");
   c->generation = stated.ptr ? GENERATION_23 : GENERATION_22;
+  c->launch.is_mode_stated = stated.ptr != NULL;
   if (is_bare || ferry_has_attribute(op, "bare"))
     c->launch.mode = MODE_BARE;
   else if (nest.is_no_loop)
@@ -156,10 +127,8 @@ bool ferry_read_launch(Reading *r, MlirOperation op, MlirValue thread_limit) {
          !ferry_op_is(parallel, "omp.parallel"))
     parallel = mlirOperationGetParentOperation(parallel);
   if (ferry_op_is(parallel, "omp.parallel")) {
-    enum { NUM_THREADS = 3, GROUPS };
-    Operands groups[GROUPS];
-    ferry_operand_groups(parallel, groups, GROUPS);
-    MlirValue count = ferry_operand(groups[NUM_THREADS], 0);
+    Directive directive = ferry_directive(parallel);
+    MlirValue count = ferry_clause_value(&directive, CLAUSE_NUM_THREADS);
     launch->num_threads = limit_threads(launch, count, on_host(c, count));
   } else if (is_or_is_in(inner, "omp.simd") && launch->max_threads != 0) {
     launch->max_threads = 1;

@@ -22,14 +22,6 @@ typedef struct {
 } Reading;
 
 /* module.c */
-typedef struct {
-  const char *word;
-  uint64_t bits;
-} Word;
-/* The bits of the words in an enum-like attribute, for which the C API has no
- * accessors. The vocabulary ends with a null word. */
-uint64_t ferry_read_words(Reader *reader, MlirAttribute attribute,
-                          const Word *vocabulary);
 Value ferry_read_value(MlirValue value);
 
 /* types.c */

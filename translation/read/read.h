@@ -68,6 +68,15 @@ Gpu ferry_gpu_of(const char *triple);
 MlirOperation ferry_find_symbol(Reader *reader, MlirAttribute reference);
 Source ferry_read_source(MlirLocation loc);
 
+typedef struct {
+  const char *word;
+  uint64_t bits;
+} Word;
+/* The bits of the words in an enum-like attribute, for which the C API has no
+ * accessors. The vocabulary ends with a null word. */
+uint64_t ferry_read_words(Reader *reader, MlirAttribute attribute,
+                          const Word *vocabulary);
+
 /* The words of an omp.declare_target attribute; 0 if the op has none. */
 enum {
   DECLARED_ANY = 1,

@@ -10,4 +10,4 @@ text = re.sub(r"__omp_offloading_\w+?_\w+?_", "", text)
 for line in text.splitlines():
     if re.match(r"define weak_odr|@\w+(_exec_mode|_environment) =", line):
         line = re.sub(r"#(\d+)", lambda found: attributes[found[1]], line)
-        print(re.sub(r'@\d+|"frame-pointer"="\w+" ', "", line))
+        print(re.sub(r'@\d+|"frame-pointer"="\w+" |convergent ', "", line))

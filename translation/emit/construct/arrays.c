@@ -39,7 +39,8 @@ static LLVMValueRef emit_sizes(Emitter *e, const Row *rows, size_t count,
   LLVMSetAlignment(LLVMIsAAllocaInst(stack) ? stack : LLVMGetOperand(stack, 0),
                    8);
   if (global)
-    ferry_copy_bytes(e, stack, global, ferry_i64(unit, 8 * (int64_t)count));
+    ferry_copy_bytes(e->unit, stack, global,
+                     ferry_i64(unit, 8 * (int64_t)count));
   return stack;
 }
 
@@ -69,8 +70,9 @@ static LLVMValueRef emit_types(Emitter *e, const Row *rows, size_t count) {
       continue;
     LLVMTypeRef array = LLVMGlobalGetValueType(global);
     if (!stack)
-      stack = ferry_copy_bytes(e, ferry_alloca(e, array, ".offload_maptypes"),
-                               global, ferry_i64(unit, 8 * (int64_t)count));
+      stack =
+          ferry_copy_bytes(e->unit, ferry_alloca(e, array, ".offload_maptypes"),
+                           global, ferry_i64(unit, 8 * (int64_t)count));
     LLVMValueRef type = amended_type(e, &rows[i]);
     LLVMBuildStore(unit->builder, type, cell(unit, array, stack, unit->i32, i));
   }

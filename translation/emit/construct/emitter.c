@@ -99,56 +99,14 @@ LLVMValueRef ferry_spill(Emitter *e, LLVMValueRef value) {
   return cell;
 }
 
-LLVMValueRef ferry_copy_bytes(Emitter *e, LLVMValueRef to, LLVMValueRef from,
-                              LLVMValueRef size) {
-  Unit *unit = e->unit;
-  /* LLVMBuildMemCpy would look the intrinsic up by name each time. */
-  if (!unit->memcpy) {
-    LLVMTypeRef types[] = {unit->ptr, unit->ptr, unit->i64};
-    unit->memcpy = LLVMGetIntrinsicDeclaration(
-        unit->module, LLVMLookupIntrinsicID("llvm.memcpy", 11), types, 3);
-  }
-  LLVMValueRef arguments[] = {
-      ferry_convert(unit, to, unit->ptr), ferry_convert(unit, from, unit->ptr),
-      size, LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
-  LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->memcpy),
-                 unit->memcpy, arguments, 4, "");
-  return to;
-}
-
-LLVMValueRef ferry_add_function(Emitter *e, const char *name,
-                                LLVMTypeRef type) {
-  static const char *const inherited[] = {"target-cpu", "target-features",
-                                          "tune-cpu", "frame-pointer"};
-  LLVMValueRef parent = ferry_current_function(e->unit);
-  LLVMValueRef function = LLVMAddFunction(e->unit->module, name, type);
-  LLVMSetLinkage(function, LLVMInternalLinkage);
-  for (size_t i = 0; i < sizeof inherited / sizeof *inherited; ++i) {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
-        parent, LLVMAttributeFunctionIndex, inherited[i],
-        (unsigned)strlen(inherited[i]));
-    if (attribute)
-      LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
-  }
-  return function;
-}
-
 Outside ferry_enter_function(Emitter *e, LLVMValueRef function) {
-  Unit *unit = e->unit;
-  Outside outside = {LLVMGetInsertBlock(unit->builder),
-                     LLVMGetCurrentDebugLocation2(unit->builder), e->anchor};
-  LLVMBasicBlockRef entry =
-      LLVMAppendBasicBlockInContext(unit->context, function, "entry");
-  LLVMPositionBuilderAtEnd(unit->builder, entry);
-  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
-  ferry_fall_into(unit, ferry_new_block(unit, "omp.target"));
-  e->anchor = LLVMGetFirstInstruction(entry);
+  Outside outside = {ferry_begin_function(e->unit, function), e->anchor};
+  e->anchor = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function));
   return outside;
 }
 
 void ferry_leave_function(Emitter *e, Outside outside) {
-  LLVMPositionBuilderAtEnd(e->unit->builder, outside.block);
-  LLVMSetCurrentDebugLocation2(e->unit->builder, outside.location);
+  ferry_return_to(e->unit, outside.position);
   e->anchor = outside.anchor;
 }
 

@@ -2,7 +2,7 @@
 #ifndef FERRY_EMIT_EMITTER_H
 #define FERRY_EMIT_EMITTER_H
 
-#include "translation/emit/module/unit.h"
+#include "translation/emit/kernel/kernel.h"
 
 typedef struct {
   Unit *unit;
@@ -38,13 +38,10 @@ LLVMTypeRef ferry_type(const Emitter *e, Type type);
 LLVMValueRef ferry_alloca(Emitter *e, LLVMTypeRef type, const char *name);
 /* A new cell on the stack that holds the value. */
 LLVMValueRef ferry_spill(Emitter *e, LLVMValueRef value);
-LLVMValueRef ferry_copy_bytes(Emitter *e, LLVMValueRef to, LLVMValueRef from,
-                              LLVMValueRef size);
 
 /* Where the builder was before it went into another function. */
 typedef struct {
-  LLVMBasicBlockRef block;
-  LLVMMetadataRef location;
+  Position position;
   LLVMValueRef anchor;
 } Outside;
 /* Starts a function's body, with no debug location. */
@@ -52,8 +49,6 @@ Outside ferry_enter_function(Emitter *e, LLVMValueRef function);
 void ferry_leave_function(Emitter *e, Outside outside);
 /* The op's line in a subprogram; null for a null one. */
 LLVMMetadataRef ferry_location_in(const Emitter *e, LLVMMetadataRef subprogram);
-/* A function that is compiled for the same processor as the current one. */
-LLVMValueRef ferry_add_function(Emitter *e, const char *name, LLVMTypeRef type);
 
 /* A step of a construct. `data` is the construct's own. */
 typedef void (*Action)(Emitter *e, void *data);
@@ -133,16 +128,7 @@ void ferry_bind(Emitter *e, MlirValue argument, LLVMValueRef value);
 /* Translates a target's region at the builder, as the body of its kernel. */
 bool ferry_emit_vectorizable(Emitter *e, const Bindings *bindings);
 
-/* cpu_teams.c */
-/* Hands the target's thread_limit on to the teams in its region. */
-void ferry_limit_teams(Emitter *e, const Bindings *bindings);
-
 /* private.c */
-/* Runs a private's init and copy regions on `storage`, and gives the copy. */
-LLVMValueRef ferry_make_private(Emitter *e, const Private *private,
-                                LLVMValueRef original, LLVMValueRef storage);
-bool ferry_destroy_private(Emitter *e, const Private *private,
-                           LLVMValueRef copy);
 typedef struct PrivateCopy PrivateCopy;
 PrivateCopy *ferry_begin_privates(Emitter *e, const Bindings *bindings);
 bool ferry_end_privates(Emitter *e, const PrivateCopy *copies);

@@ -4,31 +4,11 @@
 
 enum { ARGUMENTS_VERSION = 3, ARGUMENT_FIELDS = 13, FLAG_NOWAIT = 1 };
 
-/* In the loop's own type, as an unsigned number. */
 static LLVMValueRef count_one_loop(Emitter *e, const Loop *loop) {
-  LLVMBuilderRef b = e->unit->builder;
-  LLVMValueRef lower = ferry_operand_value(e, loop->lower);
-  LLVMValueRef upper = ferry_operand_value(e, loop->upper);
-  LLVMValueRef step = ferry_operand_value(e, loop->step);
-  LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(step));
-  LLVMValueRef one = LLVMConstInt(LLVMTypeOf(step), 1, false);
-  if (!loop->step.is_constant || loop->step.constant < 0) {
-    LLVMValueRef descends = LLVMBuildICmp(b, LLVMIntSLT, step, zero, "");
-    LLVMValueRef first = lower, negated = LLVMBuildNeg(b, step, "");
-    step = LLVMBuildSelect(b, descends, negated, step, "");
-    lower = LLVMBuildSelect(b, descends, upper, first, "");
-    upper = LLVMBuildSelect(b, descends, first, upper, "");
-  }
-  bool is_inclusive = e->construct->launch.is_inclusive;
-  LLVMValueRef empty = LLVMBuildICmp(b, is_inclusive ? LLVMIntSLT : LLVMIntSLE,
-                                     upper, lower, "");
-  LLVMValueRef span = LLVMBuildSub(b, upper, lower, "");
-  if (!is_inclusive)
-    span = LLVMBuildSub(b, span, one, "");
-  if (step != one)
-    span = LLVMBuildUDiv(b, span, step, "");
-  LLVMValueRef count = LLVMBuildAdd(b, span, one, "");
-  return LLVMBuildSelect(b, empty, zero, count, "omp_loop.tripcount");
+  return ferry_trip_count(e->unit, ferry_operand_value(e, loop->lower),
+                          ferry_operand_value(e, loop->upper),
+                          ferry_operand_value(e, loop->step),
+                          e->construct->launch.is_inclusive);
 }
 
 void ferry_count_iterations(Emitter *e, LaunchValues *launch) {

@@ -83,7 +83,7 @@ static void save_bytes(Emitter *e, Snapshots *all, const Map *map) {
     size = LLVMBuildSelect(unit->builder, absent, ferry_i64(unit, 0), size, "");
   }
   LLVMValueRef copy = allocate(e, all, map)->storage;
-  ferry_copy_bytes(e, copy, original_of(e, map), size);
+  ferry_copy_bytes(e->unit, copy, original_of(e, map), size);
   move(e, map, copy);
 }
 
@@ -91,8 +91,8 @@ static bool save_deeply(Emitter *e, Snapshots *all, const Private *private) {
   const Map *mold = private->mold;
   Snapshot *snapshot = allocate(e, all, mold);
   snapshot->private = private;
-  snapshot->copy =
-      ferry_make_private(e, private, original_of(e, mold), snapshot->storage);
+  snapshot->copy = ferry_make_private(e->unit, ferry_as_op(private->recipe),
+                                      original_of(e, mold), snapshot->storage);
   LLVMValueRef copy = snapshot->copy;
   if (!copy)
     return false;
@@ -140,7 +140,8 @@ bool ferry_release_snapshots(Emitter *e, const Snapshots *snapshots) {
   for (size_t i = 0; i < snapshots->count; ++i) {
     const Snapshot *snapshot = &snapshots->items[i];
     if (snapshot->private &&
-        !ferry_destroy_private(e, snapshot->private, snapshot->copy))
+        !ferry_destroy_private(e->unit, ferry_as_op(snapshot->private->recipe),
+                               snapshot->copy))
       return false;
     FERRY_CALL(e->unit, RUNTIME_FREE, snapshot->storage);
   }

@@ -85,7 +85,7 @@ static LLVMValueRef emit_routine(Emitter *e, const Task *task, Action action,
   Unit *unit = e->unit;
   LLVMTypeRef parameters[] = {unit->i32, unit->ptr};
   LLVMValueRef routine =
-      ferry_add_function(e, ".omp_target_task_proxy_func",
+      ferry_add_function(e->unit, ".omp_target_task_proxy_func",
                          LLVMFunctionType(unit->i32, parameters, 2, false));
   Outside outside = ferry_enter_function(e, routine);
   LLVMValueRef *outer = FERRY_NEW(&e->arena, LLVMValueRef, task->values.count);

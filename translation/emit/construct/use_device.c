@@ -114,7 +114,7 @@ static LLVMValueRef copy_descriptor(Emitter *e, const UseDevice *use,
       LLVMBuildSelect(unit->builder, absent, ferry_i64(unit, 0),
                       ferry_i64(unit, (int64_t)map->type.size), "");
   LLVMValueRef copy = ferry_alloca(e, ferry_type(e, map->type), "");
-  ferry_copy_bytes(e, copy, original, size);
+  ferry_copy_bytes(e->unit, copy, original, size);
   for (size_t i = 0; i < map->top_count; ++i) {
     const Map *pointer = map->top_members[i];
     LLVMValueRef slot =

@@ -58,7 +58,7 @@ static LLVMValueRef emit_bits(Emitter *e, const Expr *expr, LLVMValueRef from) {
     LLVMBuildStore(unit->builder,
                    LLVMBuildLoad2(unit->builder, scalar, from, ""), cell);
   else
-    ferry_copy_bytes(e, cell, from, ferry_i64(unit, expr->number));
+    ferry_copy_bytes(e->unit, cell, from, ferry_i64(unit, expr->number));
   return LLVMBuildLoad2(unit->builder, unit->ptr, cell, "");
 }
 

@@ -44,8 +44,8 @@ static LLVMValueRef copy_for_fallback(Emitter *e, const Map *map,
   LLVMValueRef size = ferry_i64(unit, (int64_t)map->type.size);
   if (absent)
     size = LLVMBuildSelect(unit->builder, absent, ferry_i64(unit, 0), size, "");
-  return ferry_copy_bytes(e, ferry_alloca(e, ferry_type(e, map->type), ""),
-                          original, size);
+  return ferry_copy_bytes(
+      e->unit, ferry_alloca(e, ferry_type(e, map->type), ""), original, size);
 }
 
 static LLVMValueRef bind_copy(const Binder *b, size_t index) {
@@ -103,8 +103,8 @@ static void bind_param(const Binder *b, size_t index) {
   case PARAM_HOLDER:
     if (!b->is_fallback)
       value = ferry_copy_bytes(
-          e, ferry_alloca(e, ferry_type(e, param->map->holder.type), ""), value,
-          ferry_i64(e->unit, (int64_t)param->map->holder.type.size));
+          e->unit, ferry_alloca(e, ferry_type(e, param->map->holder.type), ""),
+          value, ferry_i64(e->unit, (int64_t)param->map->holder.type.size));
     break;
   case PARAM_POINTEE:
     if (b->is_fallback)
@@ -177,7 +177,7 @@ void ferry_bind_arguments(Emitter *e, LLVMValueRef function, bool is_fallback,
   LLVMGetParams(function, in);
   *bindings =
       (Bindings){.variables = FERRY_NEW(&e->arena, LLVMValueRef, c->map_count)};
-  Binder b = {e, bindings, in + total - count, is_fallback};
+  Binder b = {e, bindings, in + (is_fallback ? total - count : 1), is_fallback};
 
   for (size_t i = 0; i < count; ++i)
     bind_param(&b, i);

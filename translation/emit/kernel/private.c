@@ -7,49 +7,6 @@ struct PrivateCopy {
   LLVMValueRef allocator; /* if the storage is not on the stack */
 };
 
-/* A recipe can take a small variable by value instead of by address. */
-static LLVMValueRef as_argument(Emitter *e, MlirValue argument,
-                                LLVMValueRef value) {
-  LLVMTypeRef type = ferry_shim_type(e->unit->shim, mlirValueGetType(argument));
-  if (!value)
-    return LLVMGetPoison(type);
-  if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
-    return ferry_convert(e->unit, value, type);
-  return LLVMTypeOf(value) == type
-             ? value
-             : LLVMBuildLoad2(e->unit->builder, type, value, "");
-}
-
-/* Gives what the region yields; `copy` if it is empty, and null on failure. */
-static LLVMValueRef run_region(Emitter *e, const Private *private, int index,
-                               LLVMValueRef original, LLVMValueRef copy) {
-  FerryShim *shim = e->unit->shim;
-  MlirOperation recipe = ferry_as_op(private->recipe);
-  MlirBlock block = ferry_entry_block(recipe, index);
-  if (mlirBlockIsNull(block))
-    return copy;
-  intptr_t count = mlirBlockGetNumArguments(block);
-  for (intptr_t i = 0; i < count; ++i) {
-    MlirValue argument = mlirBlockGetArgument(block, i);
-    if (!mlirOpOperandIsNull(mlirValueGetFirstUse(argument)))
-      ferry_shim_bind(
-          shim, argument,
-          as_argument(e, argument, i + 1 < count ? original : copy));
-  }
-  return ferry_run_recipe(e->unit, recipe, index, copy);
-}
-
-LLVMValueRef ferry_make_private(Emitter *e, const Private *private,
-                                LLVMValueRef original, LLVMValueRef storage) {
-  LLVMValueRef copy = run_region(e, private, RECIPE_INIT, original, storage);
-  return copy ? run_region(e, private, RECIPE_COPY, original, copy) : NULL;
-}
-
-bool ferry_destroy_private(Emitter *e, const Private *private,
-                           LLVMValueRef copy) {
-  return run_region(e, private, RECIPE_DEALLOC, NULL, copy) != NULL;
-}
-
 /* The allocator of each variable in an allocate clause, by its handle. */
 static Table find_allocators(Emitter *e, const Bindings *bindings) {
   const Construct *c = e->construct;
@@ -89,21 +46,23 @@ PrivateCopy *ferry_begin_privates(Emitter *e, const Bindings *bindings) {
             : ferry_alloca(e, ferry_type(e, private->type),
                            "omp.private.alloc");
     own->copy = ferry_make_private(
-        e, private,
+        e->unit, ferry_as_op(private->recipe),
         private->mold ? bindings->variables[private->mold->index] : NULL,
         own->storage);
     if (!own->copy)
       return NULL;
     MlirValue argument = ferry_as_value(private->argument);
     ferry_shim_bind(e->unit->shim, argument,
-                    as_argument(e, argument, own->copy));
+                    ferry_as_argument(e->unit, argument, own->copy));
   }
   return copies;
 }
 
 bool ferry_end_privates(Emitter *e, const PrivateCopy *copies) {
   for (size_t i = 0; i < e->construct->private_count; ++i) {
-    if (!ferry_destroy_private(e, &e->construct->privates[i], copies[i].copy))
+    if (!ferry_destroy_private(e->unit,
+                               ferry_as_op(e->construct->privates[i].recipe),
+                               copies[i].copy))
       return false;
     if (copies[i].allocator)
       FERRY_CALL(e->unit, RUNTIME_OMP_FREE, copies[i].storage,

@@ -1,6 +1,5 @@
-/* Translates a kernel's region so that LLVM can vectorise flang's loops. Two
- * things stand in the way, and both are plain to see only here, before the
- * outliner hides the kernel's variables behind a record of pointers. */
+/* Translates a kernel's region so that LLVM can vectorise flang's loops over
+ * assumed-shape arrays, whose strides are known only at run time. */
 #include "translation/emit/construct/emitter.h"
 #include "translation/flang/descriptor.h"
 
@@ -19,9 +18,15 @@ static bool is_first_stride(LLVMValueRef gep, LLVMTypeRef descriptor) {
 /* Makes the loads of a descriptor's first stride give `size`, and returns one
  * of them, or null. Flang reads a descriptor in place only if it is a value,
  * such as an assumed-shape argument's, which nothing can change. */
-static LLVMValueRef assume_stride(LLVMValueRef address, LLVMTypeRef descriptor,
-                                  LLVMValueRef size) {
+static LLVMValueRef assume_stride(const Kernel *kernel, LLVMValueRef address,
+                                  LLVMTypeRef descriptor, LLVMValueRef size) {
   LLVMValueRef found = NULL;
+  for (const Capture *capture = ferry_table_get(&kernel->captures, address);
+       capture; capture = capture->next) {
+    LLVMValueRef inner =
+        assume_stride(kernel, capture->inside, descriptor, size);
+    found = inner ? inner : found;
+  }
   for (LLVMUseRef use = LLVMGetFirstUse(address); use;
        use = LLVMGetNextUse(use)) {
     LLVMValueRef gep = LLVMGetUser(use);
@@ -53,48 +58,19 @@ static LLVMValueRef assume_contiguous(Emitter *e, const Bindings *bindings) {
       continue;
     LLVMValueRef size =
         ferry_i64(e->unit, (int64_t)map->members[0]->element_size);
-    LLVMValueRef field = assume_stride(bindings->variables[map->index],
-                                       ferry_type(e, map->type), size);
+    LLVMValueRef field =
+        assume_stride(e->unit->kernel, bindings->variables[map->index],
+                      ferry_type(e, map->type), size);
     if (!field)
       continue;
     field = LLVMInstructionClone(field);
+    LLVMSetOperand(field, 0, bindings->variables[map->index]);
     LLVMInsertIntoBuilder(b, field);
     LLVMValueRef stride = LLVMBuildLoad2(b, e->unit->i64, field, "stride");
     LLVMValueRef is_unit = LLVMBuildICmp(b, LLVMIntEQ, stride, size, "");
     all = all ? LLVMBuildAnd(b, all, is_unit, "") : is_unit;
   }
   return all;
-}
-
-static bool is_only_stored_to(LLVMValueRef variable) {
-  for (LLVMUseRef use = LLVMGetFirstUse(variable); use;
-       use = LLVMGetNextUse(use))
-    if (!LLVMIsAStoreInst(LLVMGetUser(use)) ||
-        LLVMGetOperand(LLVMGetUser(use), 0) == variable)
-      return false;
-  return true;
-}
-
-/* A simd loop tests in each iteration whether to copy its index out. Mostly the
- * index was passed by copy, and nothing reads it afterwards. */
-static void drop_idle_copies_out(Emitter *e, const Bindings *bindings) {
-  static const char in_simd[] = "llvm.access.group";
-  unsigned kind =
-      LLVMGetMDKindIDInContext(e->unit->context, in_simd, sizeof in_simd - 1);
-  for (size_t i = 0; i < e->plan.params.count; ++i) {
-    const Param *param = &e->plan.params.items[i];
-    LLVMValueRef cell = param->kind == PARAM_BITS
-                            ? bindings->variables[param->map->index]
-                            : NULL;
-    if (!LLVMIsAAllocaInst(cell) || !is_only_stored_to(cell))
-      continue;
-    for (LLVMUseRef use = LLVMGetFirstUse(cell); use;) {
-      LLVMValueRef store = LLVMGetUser(use);
-      use = LLVMGetNextUse(use);
-      if (LLVMGetMetadata(store, kind) && !LLVMGetVolatile(store))
-        LLVMInstructionEraseFromParent(store);
-    }
-  }
 }
 
 /* Forgetting a region also forgets what its arguments stand for. */
@@ -154,6 +130,5 @@ bool ferry_emit_vectorizable(Emitter *e, const Bindings *bindings) {
     LLVMBuildBr(b, end);
   }
   LLVMPositionBuilderAtEnd(b, end);
-  drop_idle_copies_out(e, bindings);
   return true;
 }

@@ -64,17 +64,13 @@ bool ferry_skip_host_code(Unit *unit, MlirOperation op) {
   return !search.failed;
 }
 
-static LLVMValueRef function_around(LLVMValueRef instruction) {
-  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
 static bool check_not_called(const Unit *unit, MlirOperation op) {
   for (LLVMUseRef use = LLVMGetFirstUse(function_of(unit, op)); use;
        use = LLVMGetNextUse(use)) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsACallInst(user) &&
         LLVMGetCalledValue(user) == LLVMGetUsedValue(use) &&
-        ferry_table_get(&unit->device_functions, function_around(user)))
+        ferry_table_get(&unit->device_functions, ferry_function_around(user)))
       return ferry_error(mlirOperationGetLocation(op),
                          "device code calls '%s', which is for the host only; "
                          "mark it omp.declare_target with device_type any",
@@ -112,7 +108,7 @@ static void redirect(Unit *unit, Reference reference) {
       *FERRY_PUSH(&unit->arena, users) = LLVMGetUser(use);
 
   for (size_t i = 0; i < users.count; ++i) {
-    LLVMValueRef user = users.items[i], function = function_around(user);
+    LLVMValueRef user = users.items[i], function = ferry_function_around(user);
     LLVMValueRef address = ferry_table_get(&loads, function);
     if (!address) {
       LLVMPositionBuilderBefore(
@@ -157,6 +153,11 @@ bool ferry_finish_device(Unit *unit) {
   if (!unit->reader.is_gpu) {
     answer_not_initial_device(unit, "omp_is_initial_device");
     answer_not_initial_device(unit, "omp_is_initial_device_");
+    return true;
   }
+  Table forking = ferry_find_forking_functions(unit);
+  if (!ferry_share_locals(unit, &forking))
+    return false;
+  ferry_mark_convergent(unit);
   return true;
 }

@@ -6,7 +6,8 @@
 enum { MOST_PARAMETERS = 13 };
 
 /* A signature is the result's letter and then the parameters': v for void, i
- * for i32, l for i64, p for a pointer, z for size_t. */
+ * for i32, l for i64, p for a pointer, z for size_t, and last * for a
+ * pointer that is passed as a variable argument. */
 static const struct {
   const char *name, *signature;
 } functions[RUNTIME_FUNCTIONS] = {
@@ -37,8 +38,29 @@ static const struct {
     [RUNTIME_CRITICAL] = {"__kmpc_critical", "vpip"},
     [RUNTIME_END_CRITICAL] = {"__kmpc_end_critical", "vpip"},
     [RUNTIME_PUSH_NUM_TEAMS] = {"__kmpc_push_num_teams_51", "vpiiii"},
-    [RUNTIME_STATIC_INIT_4] = {"__kmpc_for_static_init_4u", "vpiippppii"},
-    [RUNTIME_STATIC_INIT_8] = {"__kmpc_for_static_init_8u", "vpiippppll"},
+    [RUNTIME_PUSH_NUM_THREADS] = {"__kmpc_push_num_threads", "vpii"},
+    [RUNTIME_PUSH_PROC_BIND] = {"__kmpc_push_proc_bind", "vpii"},
+    [RUNTIME_FORK_TEAMS] = {"__kmpc_fork_teams", "vpip*"},
+    [RUNTIME_FORK_CALL] = {"__kmpc_fork_call", "vpip*"},
+    [RUNTIME_BARRIER] = {"__kmpc_barrier", "vpi"},
+    [RUNTIME_CANCEL] = {"__kmpc_cancel", "ipii"},
+    [RUNTIME_CANCELLATION_POINT] = {"__kmpc_cancellationpoint", "ipii"},
+    [RUNTIME_CANCEL_BARRIER] = {"__kmpc_cancel_barrier", "ipi"},
+    [RUNTIME_SINGLE] = {"__kmpc_single", "ipi"},
+    [RUNTIME_END_SINGLE] = {"__kmpc_end_single", "vpi"},
+    [RUNTIME_COPYPRIVATE] = {"__kmpc_copyprivate", "vpizppi"},
+    [RUNTIME_DISPATCH_INIT] = {"__kmpc_dispatch_init_8", "vpiillll"},
+    [RUNTIME_DISPATCH_NEXT] = {"__kmpc_dispatch_next_8", "ipipppp"},
+    [RUNTIME_DISPATCH_FINISH] = {"__kmpc_dispatch_fini_8", "vpi"},
+    [RUNTIME_PARALLEL] = {"__kmpc_parallel_60", "vpiiiipppzi"},
+    [RUNTIME_SHARED_VARIABLES] = {"__kmpc_get_shared_variables", "vp"},
+    [RUNTIME_ALLOC_SHARED] = {"__kmpc_alloc_shared", "pz"},
+    [RUNTIME_FREE_SHARED] = {"__kmpc_free_shared", "vpz"},
+    [RUNTIME_HARDWARE_THREAD] = {"__kmpc_get_hardware_thread_id_in_block", "i"},
+    [RUNTIME_WARP_SIZE] = {"__kmpc_get_warp_size", "i"},
+    [RUNTIME_ACTIVE_LANES] = {"__kmpc_warp_active_thread_mask", "l"},
+    [RUNTIME_SYNC_LANES] = {"__kmpc_syncwarp", "vl"},
+    [RUNTIME_LEVEL] = {"omp_get_level", "i"},
     [RUNTIME_TEAM_NUMBER] = {"omp_get_team_num", "i"},
     [RUNTIME_TEAM_COUNT] = {"omp_get_num_teams", "i"},
     [RUNTIME_THREAD_NUMBER] = {"omp_get_thread_num", "i"},
@@ -56,6 +78,7 @@ static LLVMTypeRef type_of(const Unit *unit, char letter) {
   case 'l':
     return unit->i64;
   case 'p':
+  case '*':
     return unit->ptr;
   case 'z':
     return unit->size;
@@ -72,8 +95,9 @@ static void declare(Unit *unit, RuntimeFunction id) {
   unsigned count = (unsigned)strlen(signature) - 1;
   for (unsigned i = 0; i < count; ++i)
     parameters[i] = type_of(unit, signature[i + 1]);
-  LLVMTypeRef type =
-      LLVMFunctionType(type_of(unit, signature[0]), parameters, count, false);
+  bool is_variadic = signature[count] == '*';
+  LLVMTypeRef type = LLVMFunctionType(type_of(unit, signature[0]), parameters,
+                                      count - is_variadic, is_variadic);
   LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
   if (!function)
     function = ferry_shim_runtime_function(unit->shim, name);

@@ -110,10 +110,50 @@ LLVMValueRef ferry_change_bits(const Unit *unit, LLVMValueRef bits,
              : bits;
 }
 
-LLVMValueRef ferry_run_recipe(Unit *unit, MlirOperation recipe, int index,
-                              LLVMValueRef unless_yielded) {
-  MlirRegion region = mlirOperationGetRegion(recipe, index);
-  bool ok = ferry_shim_inline_region(unit->shim, region, &unless_yielded);
-  ferry_shim_forget_region(unit->shim, region);
-  return ok ? unless_yielded : NULL;
+LLVMBasicBlockRef ferry_begin_if(Unit *unit, LLVMValueRef condition) {
+  LLVMBasicBlockRef then = ferry_new_block(unit, "omp.then");
+  LLVMBasicBlockRef otherwise = ferry_new_block(unit, "omp.next");
+  LLVMBuildCondBr(unit->builder, condition, then, otherwise);
+  ferry_start_block(unit, then);
+  return otherwise;
+}
+
+LLVMValueRef ferry_copy_bytes(Unit *unit, LLVMValueRef to, LLVMValueRef from,
+                              LLVMValueRef size) {
+  /* LLVMBuildMemCpy would look the intrinsic up by name each time. */
+  if (!unit->memcpy) {
+    LLVMTypeRef types[] = {unit->ptr, unit->ptr, unit->i64};
+    unit->memcpy = LLVMGetIntrinsicDeclaration(
+        unit->module, LLVMLookupIntrinsicID("llvm.memcpy", 11), types, 3);
+  }
+  LLVMValueRef arguments[] = {
+      ferry_convert(unit, to, unit->ptr), ferry_convert(unit, from, unit->ptr),
+      size, LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
+  LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->memcpy),
+                 unit->memcpy, arguments, 4, "");
+  return to;
+}
+
+LLVMValueRef ferry_trip_count(Unit *unit, LLVMValueRef lower,
+                              LLVMValueRef upper, LLVMValueRef step,
+                              bool is_inclusive) {
+  LLVMBuilderRef b = unit->builder;
+  LLVMValueRef zero = LLVMConstNull(LLVMTypeOf(step));
+  LLVMValueRef one = LLVMConstInt(LLVMTypeOf(step), 1, false);
+  if (!LLVMIsAConstantInt(step) || LLVMConstIntGetSExtValue(step) < 0) {
+    LLVMValueRef descends = LLVMBuildICmp(b, LLVMIntSLT, step, zero, "");
+    LLVMValueRef first = lower, negated = LLVMBuildNeg(b, step, "");
+    step = LLVMBuildSelect(b, descends, negated, step, "");
+    lower = LLVMBuildSelect(b, descends, upper, first, "");
+    upper = LLVMBuildSelect(b, descends, first, upper, "");
+  }
+  LLVMValueRef empty = LLVMBuildICmp(b, is_inclusive ? LLVMIntSLT : LLVMIntSLE,
+                                     upper, lower, "");
+  LLVMValueRef span = LLVMBuildSub(b, upper, lower, "");
+  if (!is_inclusive)
+    span = LLVMBuildSub(b, span, one, "");
+  if (step != one)
+    span = LLVMBuildUDiv(b, span, step, "");
+  LLVMValueRef count = LLVMBuildAdd(b, span, one, "");
+  return LLVMBuildSelect(b, empty, zero, count, "omp_loop.tripcount");
 }

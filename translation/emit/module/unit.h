@@ -18,6 +18,9 @@ typedef struct {
   LLVMValueRef global, reference;
 } Reference;
 
+typedef struct Kernel Kernel;
+typedef struct Nested Nested;
+
 struct Unit {
   FerryShim *shim;
   Reader reader;
@@ -52,10 +55,14 @@ struct Unit {
   FERRY_LIST(MlirOperation) host_functions;
   Table device_functions; /* kernels, and functions marked for the device */
 
-  /* For regions that libomp runs. */
-  Table teams; /* by op */
-  LLVMValueRef teams_lock;
-  Table replacements; /* of runtime functions */
+  /* For the constructs within device code. */
+  Kernel *kernel;        /* the target whose region is being emitted, or null */
+  Nested *nested;        /* the innermost construct in that region, or null */
+  Table hoisted;         /* the functions whose allocas move to their entry */
+  Table reduction_slots; /* by type */
+  /* A GPU's generic kernels, each with the block where its first thread goes on
+   * alone; and the functions that this thread never runs alone. */
+  Table generic_kernels, team_functions;
 };
 
 /* unit.c */
@@ -84,10 +91,56 @@ LLVMValueRef ferry_offset(Unit *unit, LLVMValueRef address, LLVMValueRef bytes);
 LLVMValueRef ferry_change_bits(const Unit *unit, LLVMValueRef bits,
                                uint64_t keep, uint64_t set);
 
-/* Translates one region of a private's or a reduction's recipe, whose arguments
- * are bound. Gives what it yields, or null on failure. */
-LLVMValueRef ferry_run_recipe(Unit *unit, MlirOperation recipe, int index,
-                              LLVMValueRef unless_yielded);
+/* Branches on the condition, and puts the builder where it is true. Returns the
+ * block for the other case, which is usually what follows both. */
+LLVMBasicBlockRef ferry_begin_if(Unit *unit, LLVMValueRef condition);
+LLVMValueRef ferry_copy_bytes(Unit *unit, LLVMValueRef to, LLVMValueRef from,
+                              LLVMValueRef size);
+/* How often a loop runs, as an unsigned number of its own type. */
+LLVMValueRef ferry_trip_count(Unit *unit, LLVMValueRef lower,
+                              LLVMValueRef upper, LLVMValueRef step,
+                              bool is_inclusive);
+
+static inline LLVMValueRef ferry_without_cast(LLVMValueRef address) {
+  return LLVMIsAAddrSpaceCastInst(address) ? LLVMGetOperand(address, 0)
+                                           : address;
+}
+
+/* functions.c */
+/* A function that is compiled for the same processor as the current one. */
+LLVMValueRef ferry_add_function(Unit *unit, const char *name, LLVMTypeRef type);
+/* One that returns nothing, for a region of the program's. */
+LLVMValueRef ferry_add_region_function(Unit *unit, const char *name,
+                                       LLVMTypeRef *parameters, unsigned count);
+void ferry_add_enum_attribute(const Unit *unit, LLVMValueRef function,
+                              const char *name);
+typedef struct {
+  LLVMBasicBlockRef block;
+  LLVMMetadataRef location;
+} Position;
+/* Starts a function's body, with no debug location. Gives where the builder
+ * was. */
+Position ferry_begin_function(Unit *unit, LLVMValueRef function);
+void ferry_return_to(Unit *unit, Position position);
+/* Has the function's allocas of fixed size moved to its entry in the end. */
+void ferry_hoist_allocas(Unit *unit, LLVMValueRef function);
+/* An alloca at the builder, in such a function, as a generic pointer. */
+LLVMValueRef ferry_stack_cell(Unit *unit, LLVMTypeRef type, const char *name);
+bool ferry_name_begins(LLVMValueRef value, const char *prefix);
+
+static inline bool ferry_calls(LLVMValueRef value, const char *prefix) {
+  return LLVMIsACallInst(value) &&
+         ferry_name_begins(LLVMGetCalledValue(value), prefix);
+}
+
+static inline LLVMValueRef ferry_function_around(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+/* gpu_calls.c */
+/* The functions that may start a parallel region, or call one that may. */
+Table ferry_find_forking_functions(Unit *unit);
+void ferry_mark_convergent(Unit *unit);
 
 /* locations.c: the strings that the runtime prints in traces and errors. */
 LLVMValueRef ferry_ident(Unit *unit, Source source, const char *function);
@@ -142,11 +195,12 @@ bool ferry_emit_data(Unit *unit, MlirOperation op);
 LLVMValueRef ferry_mapper_function(Unit *unit, Handle mapper);
 bool ferry_write_mappers(Unit *unit);
 
-/* cpu_loops.c, cpu_teams.c: upstream's translation of a construct in a target
- * region that runs on libomp, and what has to be mended in it. */
-bool ferry_forward_loop(Unit *unit, MlirOperation op);
-bool ferry_forward_teams(Unit *unit, MlirOperation op);
-/* For an op directly in the region of an omp.teams. */
-bool ferry_forward_in_teams(Unit *unit, MlirOperation op);
+/* kernel/nested/dispatch.c */
+/* Emits an op that is no offload construct, or has upstream do so. */
+bool ferry_emit_nested(Unit *unit, MlirOperation op);
+
+/* kernel/team_memory.c */
+/* Moves off the stack what the threads of a GPU's team may share. */
+bool ferry_share_locals(Unit *unit, const Table *forking);
 
 #endif

@@ -1,0 +1,53 @@
+/* What every nested construct asks about itself and about its thread. */
+#include "translation/emit/kernel/nested/nested.h"
+
+LLVMValueRef ferry_clause_as(const Nested *n, ClauseKind clause,
+                             LLVMTypeRef type) {
+  MlirValue value = ferry_clause_value(&n->directive, clause);
+  return value.ptr ? ferry_convert(n->unit,
+                                   ferry_shim_value(n->unit->shim, value), type)
+                   : NULL;
+}
+
+bool ferry_emit_region(Nested *n) {
+  return ferry_shim_inline_region(
+      n->unit->shim, mlirOperationGetRegion(n->directive.op, 0), NULL);
+}
+
+LLVMValueRef ferry_global_thread(const Nested *n) {
+  return ferry_on_gpu(n) ? ferry_i32(n->unit, 0)
+                         : FERRY_CALL(n->unit, RUNTIME_THREAD_ID, n->ident);
+}
+
+static LLVMValueRef ask(Unit *unit, RuntimeFunction function) {
+  return LLVMBuildZExt(unit->builder,
+                       ferry_call_runtime(unit, function, NULL, 0), unit->i64,
+                       "");
+}
+
+Sharer ferry_this_thread(const Nested *n) {
+  LLVMValueRef number = ask(n->unit, RUNTIME_THREAD_NUMBER);
+  return (Sharer){number, ask(n->unit, RUNTIME_THREAD_COUNT)};
+}
+
+Sharer ferry_this_team(const Nested *n) {
+  Unit *unit = n->unit;
+  if (n->outer && n->outer->team.number)
+    return n->outer->team;
+  /* A target that a GPU meets runs on the thread that meets it. */
+  if (ferry_on_gpu(n) && unit->kernel && !unit->kernel->is_on_gpu)
+    return (Sharer){ferry_i64(unit, 0), ferry_i64(unit, 1)};
+  LLVMValueRef number = ask(unit, RUNTIME_TEAM_NUMBER);
+  return (Sharer){number, ask(unit, RUNTIME_TEAM_COUNT)};
+}
+
+LLVMBasicBlockRef ferry_begin_if_first_thread(Unit *unit) {
+  LLVMValueRef thread = ask(unit, RUNTIME_HARDWARE_THREAD);
+  return ferry_begin_if(unit, LLVMBuildIsNull(unit->builder, thread, ""));
+}
+
+bool ferry_is_in_parallel(const Nested *n) {
+  while (n && !ferry_is_directive(n, DIRECTIVE_PARALLEL))
+    n = n->outer;
+  return n != NULL;
+}

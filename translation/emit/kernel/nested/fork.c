@@ -1,0 +1,161 @@
+/* omp.teams and omp.parallel. libomp forks both. On a GPU the launch has made
+ * the teams already, so their region is emitted in place. */
+#include "translation/emit/kernel/nested/nested.h"
+
+static LLVMValueRef condition_of(const Nested *n) {
+  return ferry_clause_as(n, CLAUSE_IF, LLVMInt1TypeInContext(n->unit->context));
+}
+
+/* A count of teams or threads, which a false `if` makes 1. */
+static LLVMValueRef unless_serial(const Nested *n, LLVMValueRef count) {
+  LLVMValueRef condition = condition_of(n);
+  return condition ? LLVMBuildSelect(n->unit->builder, condition, count,
+                                     ferry_i32(n->unit, 1), "")
+                   : count;
+}
+
+static bool fork_on_libomp(Nested *n, RuntimeFunction fork, Outlined region) {
+  if (region.function)
+    FERRY_CALL(n->unit, fork, n->ident, ferry_i32(n->unit, 1), region.function,
+               region.record);
+  return region.function != NULL;
+}
+
+static void push_team_counts(const Nested *n) {
+  Unit *unit = n->unit;
+  LLVMValueRef lower = ferry_clause_as(n, CLAUSE_LOWER_TEAMS, unit->i32);
+  LLVMValueRef upper = ferry_clause_as(n, CLAUSE_NUM_TEAMS, unit->i32);
+  LLVMValueRef limit = ferry_clause_as(n, CLAUSE_THREAD_LIMIT, unit->i32);
+  if (!limit && unit->kernel && !n->outer)
+    limit = unit->kernel->inherited_limit;
+  if (!upper && !limit && !condition_of(n))
+    return;
+  LLVMValueRef unset = ferry_i32(unit, 0);
+  upper = upper ? upper : unset;
+  lower = unless_serial(n, lower ? lower : upper);
+  upper = unless_serial(n, upper);
+  FERRY_CALL(unit, RUNTIME_PUSH_NUM_TEAMS, n->ident, ferry_global_thread(n),
+             lower, upper, limit ? limit : unset);
+}
+
+bool ferry_emit_teams(Nested *n) {
+  if (!ferry_on_gpu(n)) {
+    Outlined region = ferry_outline(n, "teams");
+    push_team_counts(n);
+    return fork_on_libomp(n, RUNTIME_FORK_TEAMS, region);
+  }
+  MlirOperation op = n->directive.op;
+  if (!n->unit->kernel)
+    return ferry_error(mlirOperationGetLocation(op),
+                       "on a GPU, omp.teams must stand directly in omp.target");
+  /* A combined construct gives its `if` to the target too, which obeys it. */
+  int64_t is_true = 0;
+  MlirValue condition = ferry_clause_value(&n->directive, CLAUSE_IF);
+  if (condition.ptr && !n->unit->kernel->has_condition &&
+      !(ferry_constant_integer(condition, &is_true) && is_true))
+    ferry_warning(mlirOperationGetLocation(op),
+                  "a GPU's teams exist before this 'if' is evaluated, so it "
+                  "has no effect there; use num_teams");
+  return ferry_begin_copies(n) && ferry_emit_region(n) && ferry_end_copies(n);
+}
+
+/* What a waiting thread of a generic kernel calls. */
+static LLVMValueRef write_worker(Nested *n, LLVMValueRef region) {
+  Unit *unit = n->unit;
+  LLVMBuilderRef b = unit->builder;
+  size_t length = 0;
+  LLVMTypeRef types[] = {LLVMInt16TypeInContext(unit->context), unit->i32};
+  LLVMValueRef worker = ferry_add_region_function(
+      unit,
+      ferry_format(&n->arena, "%s.worker", LLVMGetValueName2(region, &length)),
+      types, 2);
+  ferry_table_set(&unit->arena, &unit->team_functions, worker, worker);
+  Position outside = ferry_begin_function(unit, worker);
+  LLVMValueRef cell = ferry_stack_cell(unit, unit->ptr, "");
+  FERRY_CALL(unit, RUNTIME_SHARED_VARIABLES, cell);
+  LLVMValueRef list = LLVMBuildLoad2(b, unit->ptr, cell, "");
+  LLVMValueRef unread = LLVMConstNull(unit->ptr);
+  LLVMValueRef arguments[] = {unread, unread,
+                              LLVMBuildLoad2(b, unit->ptr, list, "")};
+  LLVMBuildCall2(b, LLVMGlobalGetValueType(region), region, arguments, 3, "");
+  LLVMBuildRetVoid(b);
+  ferry_return_to(unit, outside);
+  return worker;
+}
+
+/* In SPMD mode every thread has the same value in each local. The team gets the
+ * first thread's of those that its threads must share. */
+static void share_locals(Unit *unit) {
+  enum { ALIGNMENT = 16 };
+  LLVMBasicBlockRef done = NULL;
+  for (size_t i = 0; i < unit->kernel->locals.count; ++i) {
+    Local *local = unit->kernel->locals.items[i];
+    if (!local->is_shared)
+      continue;
+    if (!done)
+      done = ferry_begin_if_first_thread(unit);
+    LLVMValueRef own = ferry_shim_value(unit->shim, local->address);
+    LLVMValueRef cell = LLVMIsAAllocaInst(ferry_without_cast(own));
+    local->team_copy = ferry_team_variable(
+        unit, LLVMArrayType2(unit->i8, local->size),
+        cell ? LLVMGetAlignment(cell) : ALIGNMENT, "ferry.local");
+    ferry_copy_bytes(unit, local->team_copy, own,
+                     ferry_i64(unit, (int64_t)local->size));
+  }
+  if (done)
+    ferry_fall_into(unit, done);
+}
+
+/* A false `if` is passed as one thread. Upstream's runtime would otherwise have
+ * each thread of an SPMD kernel run the region. */
+static bool fork_on_gpu(Nested *n) {
+  enum { UNSET = -1 };
+  Unit *unit = n->unit;
+  bool is_nested = ferry_is_in_parallel(n->outer);
+  bool is_joint = ferry_is_spmd(unit->kernel) && !is_nested;
+  if (is_joint)
+    share_locals(unit);
+  Outlined region = ferry_outline(n, "parallel");
+  if (!region.function)
+    return false;
+  LLVMValueRef worker = is_joint || is_nested
+                            ? LLVMConstNull(unit->ptr)
+                            : write_worker(n, region.function);
+  LLVMValueRef list = ferry_stack_cell(unit, unit->ptr, "");
+  LLVMBuildStore(unit->builder, region.record, list);
+  LLVMValueRef threads = ferry_clause_as(n, CLAUSE_NUM_THREADS, unit->i32);
+  threads = unless_serial(n, threads ? threads : ferry_i32(unit, UNSET));
+  FERRY_CALL(unit, RUNTIME_PARALLEL, n->ident, ferry_global_thread(n),
+             ferry_i32(unit, 1), threads, ferry_i32(unit, UNSET),
+             region.function, worker, list, ferry_i64(unit, 1));
+  return true;
+}
+
+static void push_thread_counts(const Nested *n) {
+  static const Word bindings[] = {
+      {"master", 2}, {"primary", 2}, {"close", 3}, {"spread", 4}, {0}};
+  Unit *unit = n->unit;
+  LLVMValueRef threads = ferry_clause_as(n, CLAUSE_NUM_THREADS, unit->i32);
+  if (threads || condition_of(n)) {
+    threads = unless_serial(n, threads ? threads : ferry_i32(unit, 0));
+    FERRY_CALL(unit, RUNTIME_PUSH_NUM_THREADS, n->ident, ferry_global_thread(n),
+               threads);
+  }
+  uint64_t binding = ferry_read_words(
+      &unit->reader, ferry_attribute(n->directive.op, "proc_bind_kind"),
+      bindings);
+  if (binding)
+    FERRY_CALL(unit, RUNTIME_PUSH_PROC_BIND, n->ident, ferry_global_thread(n),
+               ferry_i32(unit, (int64_t)binding));
+}
+
+bool ferry_emit_parallel(Nested *n) {
+  if (ferry_on_gpu(n))
+    return fork_on_gpu(n);
+  /* libomp forgets the team within a region that has one thread. */
+  if (ferry_has_attribute(n->directive.op, "omp.composite"))
+    n->team = ferry_this_team(n);
+  Outlined region = ferry_outline(n, "parallel");
+  push_thread_counts(n);
+  return fork_on_libomp(n, RUNTIME_FORK_CALL, region);
+}

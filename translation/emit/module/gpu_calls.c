@@ -1,0 +1,68 @@
+/* What a GPU's functions may do to the other threads of their team. A function
+ * of another file is taken to do anything, unless it is a library's. */
+#include "translation/emit/module/unit.h"
+
+#include <string.h>
+
+/* Flang marks its runtime and the mathematics that it calls. */
+static bool is_library(Unit *unit, LLVMValueRef function) {
+  static const char *const prefixes[] = {"llvm.", "omp_", "_Fortran", "__"};
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; ++i)
+    if (ferry_name_begins(function, prefixes[i]))
+      return true;
+  size_t length = 0;
+  const char *name = LLVMGetValueName2(function, &length);
+  MlirOperation op = ferry_find_symbol(
+      &unit->reader,
+      mlirFlatSymbolRefAttrGet(mlirOperationGetContext(unit->reader.module),
+                               mlirStringRefCreate(name, length)));
+  return strcmp(name, "malloc") == 0 || strcmp(name, "free") == 0 ||
+         (op.ptr && ferry_has_attribute(op, "fir.runtime"));
+}
+
+static bool calls_by_pointer(LLVMValueRef function) {
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+         at = LLVMGetNextInstruction(at))
+      if (LLVMIsACallInst(at) && !LLVMIsAFunction(LLVMGetCalledValue(at)) &&
+          !LLVMIsAInlineAsm(LLVMGetCalledValue(at)))
+        return true;
+  return false;
+}
+
+Table ferry_find_forking_functions(Unit *unit) {
+  Table forking = {0};
+  FERRY_LIST(LLVMValueRef) found = {0};
+  for (LLVMValueRef function = LLVMGetFirstFunction(unit->module); function;
+       function = LLVMGetNextFunction(function))
+    if (LLVMIsDeclaration(function)
+            ? ferry_name_begins(function, "__kmpc_parallel_") ||
+                  !is_library(unit, function)
+            : calls_by_pointer(function)) {
+      ferry_table_set(&unit->arena, &forking, function, function);
+      *FERRY_PUSH(&unit->arena, found) = function;
+    }
+  for (size_t i = 0; i < found.count; ++i)
+    for (LLVMUseRef use = LLVMGetFirstUse(found.items[i]); use;
+         use = LLVMGetNextUse(use)) {
+      LLVMValueRef user = LLVMGetUser(use);
+      LLVMValueRef caller =
+          LLVMIsACallInst(user) ? ferry_function_around(user) : NULL;
+      if (!caller || ferry_table_get(&forking, caller))
+        continue;
+      ferry_table_set(&unit->arena, &forking, caller, caller);
+      *FERRY_PUSH(&unit->arena, found) = caller;
+    }
+  return forking;
+}
+
+/* LLVM may duplicate a call, or put it under a condition, unless it is told
+ * that threads meet in it. It drops the mark where it sees that they do not. */
+void ferry_mark_convergent(Unit *unit) {
+  for (LLVMValueRef function = LLVMGetFirstFunction(unit->module); function;
+       function = LLVMGetNextFunction(function))
+    if (!LLVMIsDeclaration(function) ||
+        ferry_name_begins(function, "__kmpc_") || !is_library(unit, function))
+      ferry_add_enum_attribute(unit, function, "convergent");
+}
