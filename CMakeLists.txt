@@ -11,6 +11,8 @@ include(cmake/CompileOptions.cmake)
 set(FERRY_BINDIR bin)
 set(FERRY_LIBDIR lib)
 set(FERRY_STAND_IN_DIR libexec/ferry)
+set(FERRY_DEVICE_LIBDIR ${FERRY_LIBDIR}/ferry)
+set(FERRY_SIMULATOR_DIR ${FERRY_DEVICE_LIBDIR}/simulator)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${FERRY_LIBDIR}")
 configure_file(cmake/config.h.in generated/plugin/config.h ESCAPE_QUOTES @ONLY)
 
@@ -22,10 +24,19 @@ function(ferry_add_folders target)
   endforeach()
 endfunction()
 
+# Makes FOLDER/NAME among the stand-ins a link to one of Ferry's programs.
+function(ferry_add_stand_in path program)
+  cmake_path(GET path PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${FERRY_STAND_IN_DIR}/${folder}")
+  file(CREATE_LINK ../../../${program} "${PROJECT_BINARY_DIR}/${FERRY_STAND_IN_DIR}/${path}" SYMBOLIC)
+endfunction()
+
 add_subdirectory(translation)
 add_subdirectory(dialect-registration)
 add_subdirectory(plugin)
+add_subdirectory(runtime)
 add_subdirectory(tools/ferry)
+add_subdirectory(tools/link)
 
 include(cmake/Install.cmake)
 

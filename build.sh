@@ -18,8 +18,8 @@ END
 }
 
 llvm_packages=(clang-22 clang-tools-22 flang-22 libmlir-22-dev liboffload-22-dev
-  libomp-22-dev llvm-22-dev llvm-22-tools mlir-22-tools)
-build_packages=(cmake ninja-build)
+  libomp-22-dev lld-22 llvm-22-dev llvm-22-tools mlir-22-tools)
+build_packages=(cmake libclc-22 ninja-build)
 test_packages=(dpkg-dev file g++ gdb make python3)
 
 say() { printf '==> %s\n' "$*"; }

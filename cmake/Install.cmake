@@ -4,6 +4,7 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS ferry DESTINATION ${FERRY_BINDIR})
+install(TARGETS ferry-link DESTINATION libexec)
 install(TARGETS FerryPlugin FerryPreload DESTINATION ${FERRY_LIBDIR})
 install(DIRECTORY "${PROJECT_BINARY_DIR}/${FERRY_STAND_IN_DIR}/" DESTINATION ${FERRY_STAND_IN_DIR})
 install(FILES plugin/include/ferry.h DESTINATION include)
@@ -34,7 +35,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # runs, and the runtimes that they link a program with.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(REPLACE "N" ${FERRY_LLVM_MAJOR} CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-N, clang-tools-N, flang-N, libllvmN, liboffload-N-dev, libomp-N-dev, llvm-N, mlir-N-tools")
+  "clang-N, clang-tools-N, flang-N, libllvmN, liboffload-N-dev, libomp-N-dev, lld-N, llvm-N, mlir-N-tools")
 string(REPLACE "N" ${FERRY_LLVM_MAJOR} CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libmlir-N-dev, llvm-N-dev")
 include(CPack)

@@ -26,6 +26,9 @@ bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
  * translation to. */
 void ferry_hook_flang(void *registry);
 
+/* Sees each mlir::PassManager that flang is about to run on a GPU's module. */
+void ferry_hook_flang_gpu_passes(void *manager, void *module);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

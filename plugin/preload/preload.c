@@ -12,6 +12,7 @@
 
 #include "plugin/config.h"
 #include "plugin/hooks.h"
+#include "plugin/preload/gpu_job.h"
 #include "plugin/protocol/tool_names.h"
 
 #include <dlfcn.h>
@@ -25,6 +26,7 @@
   "_ZN4mlir32registerOpenMPDialectTranslationERNS_15DialectRegistryE"
 #define MLIR_OPT_MAIN                                                          \
   "_ZN4mlir11MlirOptMainEiPPcN4llvm9StringRefERNS_15DialectRegistryE"
+#define RUN_PASSES "_ZN4mlir11PassManager3runEPNS_9OperationE"
 
 /* NOLINTBEGIN(misc-use-internal-linkage): the loader is their caller. */
 #pragma GCC visibility push(default)
@@ -33,6 +35,7 @@ void ferry_register_openmp_translation(void *registry) __asm__(
 bool ferry_mlir_opt_main(int argc, char **argv, const char *title,
                          size_t title_length,
                          void *registry) __asm__(MLIR_OPT_MAIN);
+bool ferry_run_passes(void *manager, void *op) __asm__(RUN_PASSES);
 #pragma GCC visibility pop
 /* NOLINTEND(misc-use-internal-linkage) */
 
@@ -80,7 +83,18 @@ bool ferry_mlir_opt_main(int argc, char **argv, const char *title,
   return ((Main *)chosen)(argc, argv, title, title_length, registry);
 }
 
-__attribute__((constructor)) static void enter_tool(void) {
+static bool compiles_for_gpu;
+
+bool ferry_run_passes(void *manager, void *op) {
+  typedef void Amend(void *, void *);
+  typedef bool Run(void *, void *);
+  if (compiles_for_gpu && is_in_main_program(__builtin_return_address(0)))
+    ((Amend *)find_hook("ferry_hook_flang_gpu_passes"))(manager, op);
+  return ((Run *)dlsym(RTLD_NEXT, RUN_PASSES))(manager, op);
+}
+
+/* The C library passes a constructor the very arguments that main will get. */
+__attribute__((constructor)) static void enter_tool(int argc, char **argv) {
   Tool tool = this_tool();
   if (tool == TOOL_NONE)
     return;
@@ -93,6 +107,8 @@ __attribute__((constructor)) static void enter_tool(void) {
             program_invocation_name);
     _exit(EXIT_FAILURE);
   }
+  if (tool == TOOL_FLANG)
+    compiles_for_gpu = ferry_amend_gpu_job(argc, argv);
   if (tool == TOOL_MLIR_TRANSLATE)
     ((void (*)(void))find_hook("ferry_hook_mlir_translate"))();
 }

@@ -28,6 +28,8 @@ bool ferry_add_option(Options *options, const char *word) {
     options->optimize = true;
   } else if (strcmp(word, "--remarks") == 0) {
     options->remarks = true;
+  } else if (strcmp(word, "--simulate") == 0) {
+    options->simulate = true;
   } else if (strncmp(word, no_warn, strlen(no_warn)) == 0) {
     return add_silenced(options, word + strlen(no_warn));
   } else {
@@ -54,9 +56,10 @@ void ferry_spell_options(const Options *options, char out[MOST_OPTIONS_BYTES]) {
   const char *explain =
       options->explain_as_json ? "--explain=json " : "--explain ";
   int length = snprintf(
-      out, MOST_OPTIONS_BYTES, "%s%s%s%s%s%s", options->check ? check : "",
+      out, MOST_OPTIONS_BYTES, "%s%s%s%s%s%s%s", options->check ? check : "",
       options->optimize ? "--optimize " : "",
       options->remarks ? "--remarks " : "", options->explain ? explain : "",
+      options->simulate ? "--simulate " : "",
       *options->silenced ? "--no-warn=" : "", options->silenced);
   if (length > 0 && out[length - 1] == ' ')
     out[length - 1] = '\0';

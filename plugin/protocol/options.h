@@ -10,12 +10,16 @@
 
 #define FERRY_OPTIONS_VARIABLE "FERRY_OPTIONS"
 
+/* Set while flang's GPU code is to stay bitcode for Ferry's device link. */
+#define FERRY_BITCODE_VARIABLE "FERRY_GPU_BITCODE"
+
 enum { MOST_SILENCED_BYTES = 512, MOST_OPTIONS_BYTES = 640 };
 
 typedef struct {
   bool check, check_as_errors;
   bool optimize, remarks;
   bool explain, explain_as_json;
+  bool simulate; /* For the link; it changes no translation. */
   char silenced[MOST_SILENCED_BYTES]; /* Warning names, between commas. */
 } Options;
 

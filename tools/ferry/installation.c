@@ -16,6 +16,7 @@ static const struct {
 } packages[] = {
     {"mlir-", "mlir-" FERRY_LLVM_MAJOR "-tools"},
     {"flang", "flang-" FERRY_LLVM_MAJOR},
+    {"ld.lld", "lld-" FERRY_LLVM_MAJOR},
     {"clang-", "clang-tools-" FERRY_LLVM_MAJOR},
     {"clang", "clang-" FERRY_LLVM_MAJOR},
 };

@@ -11,6 +11,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 typedef struct {
   const char *self;        /* The launcher's own file, with links resolved. */
@@ -27,6 +28,8 @@ typedef struct {
   size_t count;
 } Command;
 
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* support.c */
 
 /* Prints "ferry: error: ..." and exits with status 1. */
@@ -38,6 +41,21 @@ char *ferry_text(const char *format, ...)
 void ferry_add_word(Command *command, const char *word);
 /* Adds the words up to a NULL. */
 void ferry_add_words(Command *command, const char *const *words);
+/* Prints the words as a shell would need them, so that they can be pasted. */
+void ferry_print_word(const char *word);
+void ferry_print_command(const char *const *words);
+/* Waits for a child, and returns its status as a shell would. */
+int ferry_await(pid_t child, const char *name);
+
+/* arguments.c */
+
+bool ferry_starts_with(const char *text, const char *prefix);
+/* What follows the prefix, or NULL if the text starts otherwise. */
+const char *ferry_after(const char *text, const char *prefix);
+bool ferry_is_one_of(const char *word, const char *const *list);
+#define IS_ONE_OF(word, ...) ferry_is_one_of(word, WORDS(__VA_ARGS__))
+/* The words as LLVM's tools see them, with each @FILE replaced by its own. */
+Command ferry_expand_response_files(const char *const *words);
 
 /* installation.c */
 
@@ -52,6 +70,19 @@ char *ferry_llvm_tool(const Launcher *launcher, const char *name);
 
 /* Prints each map type in words, and returns the exit status. */
 int ferry_decode(char **numbers);
+
+/* gpu.c */
+
+/* What a command line of flang's asks for. */
+typedef struct {
+  bool has_openmp, offloads, links, is_device_only;
+  bool for_nvidia, for_amd, names_rocm;
+} FlangRequest;
+FlangRequest ferry_read_flang_request(const char *const *words);
+_Noreturn void ferry_refuse_simulation(void);
+/* The stand-ins for two tools of the compilers' drivers. */
+_Noreturn void ferry_be_ptxas(char **words);
+_Noreturn void ferry_be_linker_wrapper(const Launcher *launcher, char **words);
 
 /* process.c */
 

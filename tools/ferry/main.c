@@ -27,6 +27,7 @@ static const char usage[] =
     "  --optimize           remove transfers that a program cannot observe\n"
     "  --remarks            report what --optimize changed and passed up\n"
     "  --explain[=json]     print each construct's map entries\n"
+    "  --simulate           link GPU code to run on a simulated GPU\n"
     "  -v, --verbose        print each command before running it\n"
     "  -h, --help           print this text\n"
     "  --version            print the versions of Ferry and its LLVM\n";
@@ -55,19 +56,27 @@ static char **read_options(Launcher *launcher, char **words) {
   return words;
 }
 
-/* Two slips after which flang's own answer, or its silence, does not help. */
+/* Slips after which flang's own answer, or its silence, does not help. */
 static void check_flang_arguments(const Launcher *launcher, char **words) {
-  bool has_openmp = false;
+  FlangRequest request = ferry_read_flang_request((const char *const *)words);
   for (; *words; words++) {
     Options ignored = {0};
     if (strncmp(*words, "--", 2) == 0 && ferry_add_option(&ignored, *words))
       ferry_fail("'%s' goes before the command: ferry %s flang ...", *words,
                  *words);
-    has_openmp |= strncmp(*words, "-fopenmp", 8) == 0 || **words == '@';
   }
-  if (launcher->options.explain && !has_openmp)
+  if (launcher->options.explain && !request.has_openmp)
     fputs("ferry: nothing to explain: flang reads OpenMP directives only with "
           "-fopenmp\n",
+          stderr);
+  if (!launcher->options.simulate || !request.links)
+    return;
+  /* The target regions would run on the host, and seem to have been tested. */
+  if (request.has_openmp && !request.offloads)
+    ferry_refuse_simulation();
+  if (!request.has_openmp)
+    fputs("ferry: nothing to simulate: flang builds for a GPU only with "
+          "-fopenmp --offload-arch=sm_90\n",
           stderr);
 }
 
@@ -77,6 +86,10 @@ int main(int argc, char **argv) {
     ferry_fail("cannot read " FERRY_OPTIONS_VARIABLE "='%s'; it takes the "
                "options that ferry --help lists",
                getenv(FERRY_OPTIONS_VARIABLE));
+  if (argc > 0 && strcmp(basename(argv[0]), "ptxas") == 0)
+    ferry_be_ptxas(argv + 1);
+  if (argc > 0 && strcmp(basename(argv[0]), "clang-linker-wrapper") == 0)
+    ferry_be_linker_wrapper(&launcher, argv + 1);
   if (argc > 0 && ferry_tool_name(argv[0]).tool != TOOL_NONE) {
     argv[0] = basename(argv[0]);
     ferry_exec(&launcher, (const char *const *)argv);

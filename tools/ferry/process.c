@@ -15,35 +15,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* A shell's statuses. */
-enum { CANNOT_RUN = 126, NOT_FOUND = 127, KILLED_BY_SIGNAL = 128 };
-
-/* Quotes as a shell needs, so that what -v prints can be pasted. */
-static void print_word(const char *word) {
-  static const char plain[] = "abcdefghijklmnopqrstuvwxyz0123456789"
-                              "ABCDEFGHIJKLMNOPQRSTUVWXYZ%+,-./:=@_";
-  if (*word && !word[strspn(word, plain)]) {
-    fputs(word, stderr);
-    return;
-  }
-  fputc('\'', stderr);
-  for (; *word; word++) {
-    if (*word == '\'')
-      fputs("'\\'", stderr);
-    fputc(*word, stderr);
-  }
-  fputc('\'', stderr);
-}
-
-static void print_command(const char *const *words) {
-  do {
-    print_word(*words++);
-    fputc(*words ? ' ' : '\n', stderr);
-  } while (*words);
-}
+enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
 
 static void set_variable(const Launcher *launcher, const char *name,
                          const char *value) {
@@ -51,7 +26,7 @@ static void set_variable(const Launcher *launcher, const char *name,
     ferry_fail("cannot set %s: %s", name, strerror(errno));
   if (launcher->verbose) {
     fprintf(stderr, "%s=", name);
-    print_word(value);
+    ferry_print_word(value);
     fputc(' ', stderr);
   }
 }
@@ -103,19 +78,28 @@ static const char *find_tool(const Launcher *launcher, const char *word,
   return ferry_llvm_tool(launcher, name.plain);
 }
 
-static bool links_for_offload(const char *const *words) {
-  static const char *const before_link[] = {
-      "-c", "-S", "-E", "-fsyntax-only", "-fc1", "--offload-device-only"};
-  static const char *const offload[] = {"-fopenmp-targets=", "--offload-"};
-  bool offloads = false;
-  for (; *words; words++) {
-    for (size_t i = 0; i < sizeof before_link / sizeof *before_link; i++)
-      if (strcmp(*words, before_link[i]) == 0)
-        return false;
-    for (size_t i = 0; i < sizeof offload / sizeof *offload; i++)
-      offloads |= strncmp(*words, offload[i], strlen(offload[i])) == 0;
-  }
-  return offloads;
+/* gpu.c says why GPU code needs each of these. */
+static void add_flang_arguments(const Launcher *launcher, Command *command,
+                                const char *const *words) {
+  FlangRequest request = ferry_read_flang_request(words);
+  bool keeps_bitcode =
+      (request.for_nvidia || request.for_amd) && !request.is_device_only;
+  if (keeps_bitcode)
+    set_variable(launcher, FERRY_BITCODE_VARIABLE, "1");
+  else
+    unsetenv(FERRY_BITCODE_VARIABLE);
+  if (keeps_bitcode && request.for_nvidia)
+    ferry_add_word(command, ferry_text("-B%s", ferry_installed_file(
+                                                   launcher, FERRY_STAND_IN_DIR
+                                                   "/compile")));
+  if (request.for_amd && !request.names_rocm)
+    ferry_add_word(command, "-nogpulib");
+  ferry_add_words(command, words);
+  /* The loader's path may lack libomptarget, or hold another release's libomp.
+   */
+  if (request.offloads && request.links)
+    ferry_add_words(command, WORDS(ferry_text("-L%s", launcher->llvm_libdir),
+                                   "-rpath", launcher->llvm_libdir));
 }
 
 static Command tool_command(const Launcher *launcher, ToolName name,
@@ -126,14 +110,10 @@ static Command tool_command(const Launcher *launcher, ToolName name,
   preload_plugin(launcher, plugin);
   if (name.tool == TOOL_MLIR_TRANSLATE)
     ferry_add_word(&command, ferry_text("--load-dialect-plugin=%s", plugin));
-  ferry_add_words(&command, words + 1);
-  /* The loader's path may lack libomptarget, or hold another release's libomp.
-   */
-  if (name.tool == TOOL_FLANG && links_for_offload(words + 1)) {
-    ferry_add_word(&command, ferry_text("-L%s", launcher->llvm_libdir));
-    ferry_add_word(&command, "-rpath");
-    ferry_add_word(&command, launcher->llvm_libdir);
-  }
+  if (name.tool == TOOL_FLANG)
+    add_flang_arguments(launcher, &command, words + 1);
+  else
+    ferry_add_words(&command, words + 1);
   return command;
 }
 
@@ -143,6 +123,14 @@ static void put_stand_ins_on_path(const Launcher *launcher) {
   const char *path = getenv("PATH");
   set_variable(launcher, "PATH",
                joined(stand_ins, path ? path : "/usr/bin:/bin"));
+}
+
+/* flang and clang look here for their tools, whoever runs them. */
+static void offer_device_link(const Launcher *launcher) {
+  const char *folder =
+      listable(ferry_installed_file(launcher, FERRY_STAND_IN_DIR "/link"), ":");
+  const char *others = getenv("COMPILER_PATH");
+  set_variable(launcher, "COMPILER_PATH", joined(folder, others ? others : ""));
 }
 
 static void pass_options(const Launcher *launcher) {
@@ -160,9 +148,11 @@ void ferry_exec(const Launcher *launcher, const char *const *words) {
     put_stand_ins_on_path(launcher);
   else
     words = tool_command(launcher, name, words).words;
+  if (name.tool == TOOL_NONE || name.tool == TOOL_FLANG)
+    offer_device_link(launcher);
   pass_options(launcher);
   if (launcher->verbose)
-    print_command(words);
+    ferry_print_command(words);
   execvp(words[0], (char *const *)words);
   int status = errno == ENOENT ? NOT_FOUND : CANNOT_RUN;
   fprintf(stderr, "ferry: error: cannot run '%s': %s; see ferry --help\n",
@@ -175,9 +165,5 @@ int ferry_spawn(const Launcher *launcher, const char *const *words) {
   pid_t child = fork();
   if (child == 0)
     ferry_exec(launcher, words);
-  int status = 0;
-  if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-    ferry_fail("cannot run '%s': %s", words[0], strerror(errno));
-  return WIFSIGNALED(status) ? KILLED_BY_SIGNAL + WTERMSIG(status)
-                             : WEXITSTATUS(status);
+  return ferry_await(child, words[0]);
 }

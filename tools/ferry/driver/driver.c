@@ -17,7 +17,6 @@ static void make_objects(const Build *build) {
 }
 
 static void make_program(const Build *build, const char *program) {
-  ferry_check_device_runtimes(build);
   Command inputs = {0};
   for (size_t i = 0; i < build->input_count; i++)
     ferry_add_word(&inputs, build->inputs[i].kind == INPUT_LINKER

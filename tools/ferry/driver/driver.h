@@ -11,11 +11,6 @@
 _Noreturn void ferry_build(const Launcher *launcher, char **words);
 _Noreturn void ferry_run(const Launcher *launcher, char **words);
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
-#define FERRY_NVIDIA_TRIPLE "nvptx64-nvidia-cuda"
-#define FERRY_AMD_TRIPLE "amdgcn-amd-amdhsa"
-
 typedef enum { INPUT_MLIR, INPUT_C, INPUT_LINKER } InputKind;
 
 /* A file or a linker flag. The linker minds their order. */
@@ -64,6 +59,12 @@ const char *ferry_compile(const Build *build, size_t index, const char *object);
 
 /* clang.c */
 
+/* Has clang compile for a GPU whether or not its vendor's toolkit is there.
+ * The device link brings the libraries, and chooses the version of PTX. */
+#define WITHOUT_VENDOR_FILES                                                   \
+  "-nogpulib", "-nogpuinc", "--cuda-feature=-ptx42",                           \
+      "-Wno-unknown-cuda-version", "-Qunused-arguments"
+
 /* Ends the driver if the tool fails, which has then said why. */
 void ferry_run_step(const Launcher *launcher, const char *const *words);
 /* clang and the optimisation level. */
@@ -72,8 +73,6 @@ Command ferry_clang(const Build *build);
 const char *ferry_triple_list(const Build *build);
 void ferry_compile_c(const Build *build, const char *source,
                      const char *object);
-/* Fails if a device's runtime library is missing. */
-void ferry_check_device_runtimes(const Build *build);
 void ferry_link(const Build *build, const Command *inputs, const char *program);
 
 #endif

@@ -27,17 +27,6 @@ static const char usage[] =
     "  -I DIR, -D NAME       passed on to the C compiler\n"
     "  -L DIR, -l NAME, -Wl, passed on to the linker\n";
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static bool is_one_of(const char *word, const char *const *list) {
-  while (*list && strcmp(word, *list) != 0)
-    list++;
-  return *list != NULL;
-}
-#define IS_ONE_OF(word, ...) is_one_of(word, WORDS(__VA_ARGS__))
-
 static void *grown(void *items, size_t count, size_t size) {
   items = reallocarray(items, count + 1, size);
   if (!items)
@@ -86,9 +75,9 @@ static Device device_named(const char *arch) {
   static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789_:+-";
   if (strcmp(arch, "cpu") == 0)
     return (Device){FERRY_HOST_TRIPLE, NULL};
-  if (starts_with(arch, "sm_") && !arch[strspn(arch, letters)])
+  if (ferry_starts_with(arch, "sm_") && !arch[strspn(arch, letters)])
     return (Device){FERRY_NVIDIA_TRIPLE, arch};
-  if (starts_with(arch, "gfx") && !arch[strspn(arch, letters)])
+  if (ferry_starts_with(arch, "gfx") && !arch[strspn(arch, letters)])
     return (Device){FERRY_AMD_TRIPLE, arch};
   ferry_fail("unknown --offload-arch '%s'; give cpu, or a GPU as LLVM's "
              "offload-arch prints it, such as sm_90 or gfx90a",
@@ -135,10 +124,10 @@ static void read_flag(Build *build, char ***words) {
   } else if (IS_ONE_OF(flag, "-O", "-O0", "-O1", "-O2", "-O3", "-Os", "-Oz",
                        "-Og")) {
     build->optimization = flag;
-  } else if (starts_with(flag, "--offload-arch=")) {
+  } else if (ferry_starts_with(flag, "--offload-arch=")) {
     for (char *list = ferry_text("%s", strchr(flag, '=') + 1); list;)
       add_device(build, strsep(&list, ","));
-  } else if (starts_with(flag, "-Wl,")) {
+  } else if (ferry_starts_with(flag, "-Wl,")) {
     add_input(build, (Input){INPUT_LINKER, flag, NULL});
   } else if (flag[1] == 'o') {
     build->output = as_path(take_value(words));
@@ -194,7 +183,7 @@ Build ferry_read_build(const Launcher *launcher, char **words, bool is_run) {
   if (is_run && build.compile_only)
     ferry_fail("-c makes no program to run; use ferry build");
   if (!build.device_count)
-    add_device(&build, "cpu");
+    add_device(&build, launcher->options.simulate ? "sm_90" : "cpu");
   check_files(&build);
   return build;
 }

@@ -106,7 +106,7 @@ static const char *compile_device(const Unit *unit, Device device) {
     ferry_add_words(
         &command,
         WORDS(ferry_text("-m%s=%s", *side == 'g' ? "cpu" : "arch", device.arch),
-              "-nogpulib", "-flto", "-Wno-unknown-cuda-version"));
+              "-flto", WITHOUT_VENDOR_FILES));
   else
     ferry_add_word(&command, "-fPIC");
   ferry_add_words(&command, WORDS("-c", ir, "-o", image));

@@ -1,0 +1,88 @@
+/* The device link: from one GPU's bitcode to the image that a program carries.
+ *
+ * clang runs it in place of clang-nvlink-wrapper or ld.lld. It joins the inputs
+ * and Ferry's libraries into one module, drops what no kernel reaches, and
+ * optimises the rest. Whatever the GPU still lacks is then an error in the
+ * user's source. Only a complete module goes to the back end, or the simulator.
+ *
+ * Like the launcher it is short-lived: it ends on an error and frees little. */
+
+#ifndef FERRY_TOOLS_LINK_H
+#define FERRY_TOOLS_LINK_H
+
+#include "tools/ferry/launcher.h"
+#include "translation/support/table.h"
+
+#include "llvm-c/Core.h"
+#include "llvm-c/TargetMachine.h"
+
+typedef struct {
+  Launcher launcher;
+  bool is_nvidia;
+  const char *triple, *arch, *features;
+  const char *output;
+  int level; /* Of optimisation, from 0 to 3. */
+  bool save_temps, emits_bitcode;
+  Command files, libraries, folders; /* The inputs, and those of -l and -L. */
+  Command llvm_flags, ptxas_flags;
+  const char *cuda_path, *ptxas_path;
+  Command linker_flags; /* All that is not for Ferry. */
+} Request;
+
+typedef struct {
+  const Request *request;
+  Arena arena;
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  LLVMTargetMachineRef machine;
+  bool has_llvms_runtime;
+
+  /* Machine code among the inputs, and the symbols that it needs and has. */
+  Command objects;
+  Command needed_by_objects;
+  Table defined_by_objects; /* by ferry_symbol */
+} Program;
+
+/* request.c */
+Request ferry_read_request(bool is_nvidia, char **words);
+
+/* symbols.c */
+typedef FERRY_LIST(LLVMValueRef) Values;
+const char *ferry_name(LLVMValueRef value);
+/* The function, variable or alias of this name, or null. */
+LLVMValueRef ferry_find(LLVMModuleRef module, const char *name);
+/* One address for each name, as a key for tables. */
+const void *ferry_symbol(const Program *program, const char *name);
+Values ferry_globals(Program *program, LLVMModuleRef module);
+Values ferry_instructions(Program *program, LLVMValueRef function);
+bool ferry_is_undefined(const Program *program, LLVMValueRef global);
+bool ferry_is_kernel(LLVMValueRef function);
+bool ferry_is_local(LLVMValueRef global);
+
+/* inputs.c */
+/* Links the user's files and libraries, and the OpenMP device runtime. */
+void ferry_link_inputs(Program *program);
+/* Links what the module needs of one of Ferry's libraries, such as "math.bc".
+ * Returns whether it needed anything. */
+bool ferry_link_library(Program *program, const char *name);
+
+/* prune.c */
+/* Removes what no kernel reaches, and hides what the host does not look up. */
+void ferry_prune(Program *program);
+
+/* math.c */
+/* Has the module call math.bc for all the mathematics that the GPU has no
+ * instruction for, and links it. Returns whether there was any. */
+bool ferry_link_mathematics(Program *program);
+
+/* missing.c */
+/* Reports what the module needs and no GPU has. Returns whether it is whole. */
+bool ferry_check_whole(Program *program);
+
+/* backend.c */
+void ferry_open_back_end(Program *program);
+void ferry_optimize_module(Program *program);
+/* Writes the image by the vendor's tools, and returns the exit status. */
+int ferry_write_image(Program *program);
+
+#endif

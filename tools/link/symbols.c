@@ -1,0 +1,66 @@
+/* Short forms of the questions that every step asks about a module. */
+
+#include "tools/link/link.h"
+
+#include <string.h>
+
+const char *ferry_name(LLVMValueRef value) {
+  size_t length = 0;
+  const char *name = LLVMGetValueName2(value, &length);
+  return length ? name : "";
+}
+
+LLVMValueRef ferry_find(LLVMModuleRef module, const char *name) {
+  LLVMValueRef found = LLVMGetNamedFunction(module, name);
+  if (!found)
+    found = LLVMGetNamedGlobal(module, name);
+  return found ? found : LLVMGetNamedGlobalAlias(module, name, strlen(name));
+}
+
+const void *ferry_symbol(const Program *program, const char *name) {
+  return LLVMMDStringInContext2(program->context, name, strlen(name));
+}
+
+Values ferry_globals(Program *program, LLVMModuleRef module) {
+  Values all = {0};
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
+       function = LLVMGetNextFunction(function))
+    *FERRY_PUSH(&program->arena, all) = function;
+  for (LLVMValueRef variable = LLVMGetFirstGlobal(module); variable;
+       variable = LLVMGetNextGlobal(variable))
+    *FERRY_PUSH(&program->arena, all) = variable;
+  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
+       alias = LLVMGetNextGlobalAlias(alias))
+    *FERRY_PUSH(&program->arena, all) = alias;
+  return all;
+}
+
+Values ferry_instructions(Program *program, LLVMValueRef function) {
+  Values all = {0};
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
+         at = LLVMGetNextInstruction(at))
+      *FERRY_PUSH(&program->arena, all) = at;
+  return all;
+}
+
+bool ferry_is_undefined(const Program *program, LLVMValueRef global) {
+  return LLVMIsDeclaration(global) &&
+         !ferry_starts_with(ferry_name(global), "llvm.") &&
+         !ferry_table_get(&program->defined_by_objects,
+                          ferry_symbol(program, ferry_name(global)));
+}
+
+bool ferry_is_kernel(LLVMValueRef function) {
+  if (!LLVMIsAFunction(function))
+    return false;
+  unsigned convention = LLVMGetFunctionCallConv(function);
+  return convention == LLVMPTXKernelCallConv ||
+         convention == LLVMAMDGPUKERNELCallConv;
+}
+
+bool ferry_is_local(LLVMValueRef global) {
+  LLVMLinkage linkage = LLVMGetLinkage(global);
+  return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}
