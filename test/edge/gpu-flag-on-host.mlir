@@ -1,5 +1,4 @@
-// omp.is_gpu on a host module makes upstream reduce as for a GPU, so there is
-// nothing of libomp's to mend.
+// omp.is_gpu means nothing on a host module, whose regions libomp runs.
 // RUN: ferry mlir-translate --mlir-to-llvmir %s | FileCheck %s
 // CHECK: call void (ptr, i32, ptr, ...) @__kmpc_fork_teams(
 // CHECK-NOT: __kmpc_nvptx

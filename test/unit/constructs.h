@@ -46,7 +46,7 @@ static inline Map *map_in(Clause *clause, const void *address, uint64_t size,
                .generation = construct.generation,
                .flags = flags,
                .address = {.handle = address},
-               .type = {map, size},
+               .type = {.handle = map, .size = size},
                .element_size = size};
   construct.maps[construct.map_count++] = map;
   clause->items[clause->count++] = map;
@@ -64,7 +64,7 @@ static inline Map *pointee(const void *holder, uint64_t holder_size,
                            const void *slot, uint64_t size, uint64_t flags) {
   Map *map = variable(holder, size, flags);
   map->slot.handle = slot;
-  map->holder = (Holder){.type = {map, holder_size},
+  map->holder = (Holder){.type = {.handle = map, .size = holder_size},
                          .offset = at(slot) - at(holder),
                          .has_slot = true};
   return map;

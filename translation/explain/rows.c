@@ -36,6 +36,8 @@ static const char *rule_name(Rule rule) {
     return "private_descriptor";
   case RULE_HOLDER:
     return "holder";
+  case RULE_ALIGNMENT:
+    return "alignment";
   case RULE_LOOKUP:
     return "lookup";
   case RULE_USE_DEVICE:
@@ -62,7 +64,7 @@ static const char *direction(const Entry *entry, ConstructKind kind) {
     return motions[entry->flags & MAP_MOTION];
   if (entry->rule == RULE_ATTACH || entry->rule == RULE_REFERENCE ||
       entry->rule == RULE_LOOKUP || entry->rule == RULE_USE_DEVICE ||
-      kind == CONSTRUCT_UPDATE)
+      entry->rule == RULE_ALIGNMENT || kind == CONSTRUCT_UPDATE)
     return "none";
   if (kind == CONSTRUCT_EXIT)
     return entry->flags & MAP_DELETE ? "delete" : "release";

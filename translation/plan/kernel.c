@@ -4,6 +4,28 @@
 #include "translation/plan/rules.h"
 #include "translation/support/table.h"
 
+/* The runtime packs the launch's own copies into one block. It pads them
+ * wrongly after one whose size is no multiple of the next one's alignment.
+ * Gives whether that may befall this entry. */
+static bool pack(Plan *plan, const Map *map, const Entry *entry) {
+  enum { LARGEST_PACKED = 1024 };
+  if (!(entry->flags & MAP_PRIVATE))
+    return false;
+  bool is_holder =
+      entry->rule == RULE_HOLDER ||
+      (entry->rule == RULE_PRIVATE_DESCRIPTOR && ferry_is_pointer_map(map));
+  Type type = is_holder ? map->holder.type : map->type;
+  bool is_whole = entry->rule == RULE_BY_COPY_LARGE ||
+                  (ferry_equals(entry->size, (int64_t)type.size) &&
+                   (is_holder || !ferry_is_pointer_map(map)));
+  if (is_whole && type.size > LARGEST_PACKED && !map->guard.handle)
+    return false;
+  bool is_misaligned = type.alignment && plan->packed_sizes % type.alignment;
+  plan->packed_sizes |=
+      ferry_is_constant(entry->size) ? (uint64_t)entry->size->number : 1;
+  return is_misaligned && is_whole && type.size <= LARGEST_PACKED;
+}
+
 void ferry_add_param(Plan *plan, ParamKind kind, const Map *map, Entry entry) {
   entry.flags |= MAP_TARGET_PARAM;
   ferry_add_entry(plan, entry);
@@ -13,7 +35,8 @@ void ferry_add_param(Plan *plan, ParamKind kind, const Map *map, Entry entry) {
               .map = map,
               .operand = kind == PARAM_VALUE ? entry.base->handle : NULL,
               .device = entry.base,
-              .fallback = as_is ? entry.base : ferry_place(plan, map)->address};
+              .fallback = as_is ? entry.base : ferry_place(plan, map)->address,
+              .is_misaligned = pack(plan, map, &entry)};
 }
 
 static bool is_at_known_offset(const Map *member) {

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   Handle handle;
   uint64_t size; /* with padding, as an array element */
+  uint64_t alignment;
 } Type;
 
 /* A position in the user's source. The file is "unknown" if there is none. */

@@ -93,6 +93,42 @@ static bool has_only_pointees(const Map *parent) {
   return true;
 }
 
+/* Whether what is allocated for the members begins where the record's own
+ * alignment allows. */
+static bool begins_aligned(const Map *parent) {
+  uint64_t offsets = 0;
+  for (size_t i = 0; i < parent->member_count; ++i) {
+    const Map *member = parent->members[i];
+    if (member->is_remote)
+      continue;
+    offsets |= member->offset == UNKNOWN_OFFSET ? member->type.alignment
+                                                : (uint64_t)member->offset;
+    if (member->rank && !ferry_is_pointer_map(member))
+      offsets |= member->element_size;
+  }
+  return !parent->type.alignment || offsets % parent->type.alignment == 0;
+}
+
+/* The runtime allocates at a multiple of 16. It keeps the host's alignment only
+ * for an entry that one of its members directly follows, so this is an empty
+ * one. */
+static void keep_alignment(Plan *plan, const Map *parent, size_t allocation) {
+  Entry first = plan->entries.items[allocation];
+  if (plan->construct->kind > CONSTRUCT_ENTER || first.mapper ||
+      begins_aligned(parent))
+    return;
+  if (allocation >= MAP_LAST_PARENT) {
+    plan->out_of_reach = parent;
+    return;
+  }
+  ferry_add_entry(plan, (Entry){.map = parent,
+                                .rule = RULE_ALIGNMENT,
+                                .base = first.begin,
+                                .begin = first.begin,
+                                .size = ferry_constant(&plan->exprs, 0),
+                                .flags = MAP_MEMBER_OF(allocation + 1)});
+}
+
 static void plan_allocation(Record *record) {
   Plan *plan = record->plan;
   Exprs *x = &plan->exprs;
@@ -133,6 +169,11 @@ static void plan_allocation(Record *record) {
     plan->out_of_reach = parent;
   record->member_of =
       MAP_MEMBER_OF(position > MAP_LAST_PARENT ? 1 : position) | shared;
+  const Map *next = parent->members[0];
+  if (parent->is_partial &&
+      (ferry_is_attach_map(next) ||
+       (ferry_is_pointer_map(next) && next->generation == GENERATION_23)))
+    keep_alignment(plan, parent, position - 1);
 }
 
 static void add_parent_bytes(const Record *record, Rule rule, const Expr *begin,
@@ -344,9 +385,12 @@ void ferry_plan_parent(Plan *plan, const Map *parent) {
   }
   if (is_only_its_member(parent)) {
     Entry entry = member_entry(plan, parent->members[0], record.base);
-    if (!ferry_is_pointer_map(parent->members[0]))
+    bool is_within = !ferry_is_pointer_map(parent->members[0]);
+    if (is_within)
       entry.base = record.base;
-    ferry_add_leading_entry(plan, parent, entry);
+    size_t index = ferry_add_leading_entry(plan, parent, entry);
+    if (is_within)
+      keep_alignment(plan, parent, index);
     return;
   }
   plan_allocation(&record);

@@ -20,9 +20,10 @@ typedef enum {
   RULE_REFERENCE, /* sets the reference pointer of what may be a link variable
                    */
   RULE_PARENT,    /* allocates a record for its members */
-  RULE_PARENT_BYTES,       /* moves a whole parent */
-  RULE_GAP,                /* moves a parent's bytes between its members */
-  RULE_MEMBER,             /* one member of a record */
+  RULE_PARENT_BYTES, /* moves a whole parent */
+  RULE_GAP,          /* moves a parent's bytes between its members */
+  RULE_ALIGNMENT,    /* keeps a record aligned when only a part is allocated */
+  RULE_MEMBER,       /* one member of a record */
   RULE_PRIVATE_DESCRIPTOR, /* a per-launch descriptor of the device's data */
   RULE_HOLDER,             /* a per-launch copy of what holds a lone pointee */
   RULE_LOOKUP,             /* finds a device address for the kernel */
@@ -84,6 +85,9 @@ typedef struct {
   Handle operand;       /* for PARAM_VALUE */
   const Expr *device;   /* what the entry passes */
   const Expr *fallback; /* what the fallback is passed */
+  /* It points to a copy of the launch's own that the runtime may misalign, so
+   * the kernel must copy that again. */
+  bool is_misaligned;
 } Param;
 
 #define NO_ENTRY SIZE_MAX
@@ -120,6 +124,7 @@ typedef struct {
   Place *places; /* by Map.index */
   FERRY_LIST(Entry) entries;
   FERRY_LIST(Param) params;
+  uint64_t packed_sizes; /* of the launch's own copies so far, or'ed together */
   /* Set when planning fails: a parent too far down the list to be named. */
   const Map *out_of_reach;
 } Plan;

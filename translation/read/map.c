@@ -57,7 +57,7 @@ void ferry_set_holder(Reading *r, Map *map, MlirType type) {
   Holder *holder = &map->holder;
   if (!shape->type)
     return;
-  holder->type = (Type){type.ptr, shape->size};
+  holder->type = (Type){type.ptr, shape->size, shape->alignment};
   holder->is_fortran =
       shape->descriptor_rank >= 0 && (holder->offset == 0 || !holder->has_slot);
   holder->has_siblings = shape->pointers > 1 && !holder->is_fortran;

@@ -95,7 +95,7 @@ enum { RECIPE_INIT, RECIPE_COPY, RECIPE_DEALLOC };
 /* What a type is in the module's data layout. */
 typedef struct {
   LLVMTypeRef type; /* in the reader's context; null if not sized */
-  uint64_t size;
+  uint64_t size, alignment;
   unsigned pointers;   /* how many it holds, counted up to 2 */
   int descriptor_rank; /* of a Fortran descriptor, else -1 */
 } Shape;

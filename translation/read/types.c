@@ -99,6 +99,7 @@ const Shape *ferry_shape(Reader *reader, MlirType type) {
     return shape;
   }
   shape->size = LLVMABISizeOfType(reader->layout, shape->type);
+  shape->alignment = LLVMABIAlignmentOfType(reader->layout, shape->type);
   shape->pointers = count_pointers(reader, type, shape->type);
   shape->descriptor_rank = descriptor_rank(shape->type);
   return shape;
@@ -107,7 +108,7 @@ const Shape *ferry_shape(Reader *reader, MlirType type) {
 bool ferry_read_type(Reader *reader, MlirOperation op, MlirType type,
                      const char *what, Type *result) {
   const Shape *shape = ferry_shape(reader, type);
-  *result = (Type){type.ptr, shape->size};
+  *result = (Type){type.ptr, shape->size, shape->alignment};
   if (shape->type)
     return true;
   return ferry_error(mlirOperationGetLocation(op),

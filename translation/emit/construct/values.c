@@ -49,7 +49,7 @@ static LLVMValueRef shared_global(Unit *unit, LLVMValueRef *global,
 static LLVMValueRef emit_bits(Emitter *e, const Expr *expr, LLVMValueRef from) {
   Unit *unit = e->unit;
   LLVMValueRef cell = ferry_alloca(e, unit->ptr, ".casted");
-  Type type = {expr->handle, (uint64_t)expr->number};
+  Type type = {.handle = expr->handle, .size = (uint64_t)expr->number};
   if (type.size < e->construct->pointer_size)
     LLVMBuildStore(unit->builder, LLVMConstNull(unit->ptr), cell);
   LLVMTypeRef scalar = type.handle ? ferry_type(e, type) : NULL;

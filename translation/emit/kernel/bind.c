@@ -34,18 +34,14 @@ static LLVMValueRef with_alignment(Emitter *e, const Map *map,
   return load;
 }
 
-/* The fallback is given the original, which the region must not change. */
-static LLVMValueRef copy_for_fallback(Emitter *e, const Map *map,
-                                      LLVMValueRef original,
-                                      LLVMValueRef absent) {
+static LLVMValueRef copy_to_stack(Emitter *e, Type type, LLVMValueRef original,
+                                  LLVMValueRef absent) {
   Unit *unit = e->unit;
-  if (!map->is_used)
-    return original;
-  LLVMValueRef size = ferry_i64(unit, (int64_t)map->type.size);
+  LLVMValueRef size = ferry_i64(unit, (int64_t)type.size);
   if (absent)
     size = LLVMBuildSelect(unit->builder, absent, ferry_i64(unit, 0), size, "");
-  return ferry_copy_bytes(
-      e->unit, ferry_alloca(e, ferry_type(e, map->type), ""), original, size);
+  return ferry_copy_bytes(unit, ferry_alloca(e, ferry_type(e, type), ""),
+                          original, size);
 }
 
 static LLVMValueRef bind_copy(const Binder *b, size_t index) {
@@ -57,9 +53,10 @@ static LLVMValueRef bind_copy(const Binder *b, size_t index) {
       is_optional ? LLVMBuildIsNull(e->unit->builder, b->in[index + 1], "")
                   : NULL;
   LLVMValueRef copy = b->in[index];
-  if (b->is_fallback)
-    copy = copy_for_fallback(e, param->map, copy, absent);
-  else if (param->kind == PARAM_BITS)
+  /* The fallback is given the original, which the region must not change. */
+  if (b->is_fallback ? param->map->is_used : param->is_misaligned)
+    copy = copy_to_stack(e, param->map->type, copy, absent);
+  else if (!b->is_fallback && param->kind == PARAM_BITS)
     copy = ferry_spill(e, copy);
   copy = ferry_convert(e->unit, copy, e->unit->ptr);
   return absent ? LLVMBuildSelect(e->unit->builder, absent,
@@ -94,7 +91,15 @@ static void bind_param(const Binder *b, size_t index) {
   LLVMValueRef value = b->in[index];
   switch (param->kind) {
   case PARAM_ADDRESS:
-    value = b->is_fallback ? value : with_alignment(e, param->map, value);
+    if (b->is_fallback)
+      break;
+    value = param->is_misaligned
+                ? copy_to_stack(e,
+                                ferry_is_pointer_map(param->map)
+                                    ? param->map->holder.type
+                                    : param->map->type,
+                                value, NULL)
+                : with_alignment(e, param->map, value);
     break;
   case PARAM_BITS:
   case PARAM_PRIVATE:
@@ -102,9 +107,7 @@ static void bind_param(const Binder *b, size_t index) {
     break;
   case PARAM_HOLDER:
     if (!b->is_fallback)
-      value = ferry_copy_bytes(
-          e->unit, ferry_alloca(e, ferry_type(e, param->map->holder.type), ""),
-          value, ferry_i64(e->unit, (int64_t)param->map->holder.type.size));
+      value = copy_to_stack(e, param->map->holder.type, value, NULL);
     break;
   case PARAM_POINTEE:
     if (b->is_fallback)

@@ -121,8 +121,24 @@ static bool is_device_code(Unit *unit, MlirOperation op, DirectiveKind kind) {
          ferry_read_declare_target(&unit->reader, function) & DECLARED_ANY;
 }
 
+/* Flang removes the copying function from a device's module, and with it the
+ * whole construct. Only the host's module shows that there was one. */
+static void warn_of_lost_single(Unit *unit, MlirOperation op) {
+  MlirOperation function = ferry_ancestor(op, "llvm.func");
+  if (unit->reader.from_flang && unit->reader.has_devices &&
+      ferry_directive(op).clauses[CLAUSE_COPYPRIVATE].count &&
+      (unit->kernel ||
+       (function.ptr &&
+        ferry_read_declare_target(&unit->reader, function) & DECLARED_ANY)))
+    ferry_warning(mlirOperationGetLocation(op),
+                  "flang leaves a single construct with copyprivate out of the "
+                  "device's code; pass the value through a shared variable");
+}
+
 bool ferry_emit_nested(Unit *unit, MlirOperation op) {
   DirectiveKind kind = ferry_directive_kind(op);
+  if (kind == DIRECTIVE_SINGLE)
+    warn_of_lost_single(unit, op);
   if (kind == DIRECTIVE_NONE || !is_device_code(unit, op, kind) ||
       (!unit->reader.is_gpu &&
        (lowerings[kind].only_on_gpu ||
