@@ -6,6 +6,7 @@
 
 #include "dialect-registration/shim/shim.h"
 #include "plugin/requests.h"
+#include "translation/derive/derive.h"
 #include "translation/ir/ir.h"
 
 #include "mlir-c/Diagnostics.h"
@@ -60,5 +61,10 @@ bool ferry_prepare_in_flang(MlirOperation module) {
     return false;
   if (ferry_flag_attribute(module, "omp.is_target_device"))
     options = ferry_without_reports(&options);
-  return ferry_serve_requests(module, &options);
+  if (!ferry_serve_requests(module, &options))
+    return false;
+  if (getenv(FERRY_BITCODE_VARIABLE) &&
+      ferry_flag_attribute(module, "omp.is_gpu"))
+    ferry_track_positions(module);
+  return true;
 }

@@ -104,28 +104,13 @@ static void take_machine_code(Program *program, const Piece *piece) {
   }
 }
 
-/* flang's code uses what malloc returns without a look, and a GPU's heap is
- * small. It gets the malloc that says so when the heap is full. */
-static void check_flangs_allocations(LLVMModuleRef module) {
-  LLVMValueRef allocate = LLVMGetNamedFunction(module, "malloc"), ident = NULL;
-  if (!allocate || !LLVMIsDeclaration(allocate) ||
-      LLVMGetNamedMetadataNumOperands(module, "llvm.ident") != 1)
-    return;
-  LLVMGetNamedMetadataOperands(module, "llvm.ident", &ident);
-  unsigned length = 0;
-  const char *producer = LLVMGetMDString(LLVMGetOperand(ident, 0), &length);
-  static const char checked[] = "__ferry_allocate";
-  if (producer && memmem(producer, length, "flang", strlen("flang")))
-    LLVMSetValueName2(allocate, checked, strlen(checked));
-}
-
 static void take(Program *program, Piece *piece) {
   piece->is_taken = true;
   if (!piece->module) {
     take_machine_code(program, piece);
     return;
   }
-  check_flangs_allocations(piece->module);
+  ferry_check_flangs_allocations(piece->module);
   if (LLVMLinkModules2(program->module, piece->module))
     exit(EXIT_FAILURE);
 }

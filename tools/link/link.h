@@ -58,6 +58,8 @@ Values ferry_instructions(Program *program, LLVMValueRef function);
 bool ferry_is_undefined(const Program *program, LLVMValueRef global);
 bool ferry_is_kernel(LLVMValueRef function);
 bool ferry_is_local(LLVMValueRef global);
+/* Deletes a function or a variable, and leaves null where it was used. */
+void ferry_drop(LLVMValueRef global);
 
 /* inputs.c */
 /* Links the user's files and libraries, and the OpenMP device runtime. */
@@ -65,6 +67,14 @@ void ferry_link_inputs(Program *program);
 /* Links what the module needs of one of Ferry's libraries, such as "math.bc".
  * Returns whether it needed anything. */
 bool ferry_link_library(Program *program, const char *name);
+
+/* flang.c */
+/* flang's code uses what malloc returns without a look, and a GPU's heap is
+ * small. This gives an input the malloc that says when the heap is full. */
+void ferry_check_flangs_allocations(LLVMModuleRef module);
+void ferry_adapt_flangs_code(Program *program);
+/* What a WRITE to a file then calls, so that it is reported. */
+#define FERRY_OUTPUT_TO_FILE "__ferry_begin_output_to_file"
 
 /* prune.c */
 /* Removes what no kernel reaches, and hides what the host does not look up. */
@@ -78,6 +88,10 @@ bool ferry_link_mathematics(Program *program);
 /* missing.c */
 /* Reports what the module needs and no GPU has. Returns whether it is whole. */
 bool ferry_check_whole(Program *program);
+
+/* explain.c */
+/* What the user wrote that needs this symbol, and what to do about it. */
+const char *ferry_explain_undefined(const char *symbol, bool is_function);
 
 /* backend.c */
 void ferry_open_back_end(Program *program);

@@ -16,6 +16,7 @@ static void write_bitcode(const Program *program, const char *path) {
 
 static void complete(Program *program) {
   ferry_link_inputs(program);
+  ferry_adapt_flangs_code(program);
   ferry_link_library(program, "support.bc");
   ferry_link_mathematics(program);
   /* The optimiser may turn one function of mathematics into another. */

@@ -72,14 +72,6 @@ static bool is_for_host(LLVMValueRef global) {
           LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != SHARED_MEMORY);
 }
 
-static void drop(LLVMValueRef global) {
-  LLVMReplaceAllUsesWith(global, LLVMConstNull(LLVMTypeOf(global)));
-  if (LLVMIsAFunction(global))
-    LLVMDeleteFunction(global);
-  else
-    LLVMDeleteGlobal(global);
-}
-
 void ferry_prune(Program *program) {
   Search search = {.program = program};
   Table shared = {0}; /* with machine code */
@@ -101,7 +93,7 @@ void ferry_prune(Program *program) {
     bool is_defined = !LLVMIsDeclaration(global);
     if (!ferry_table_get(&search.reached, global) &&
         (LLVMIsAFunction(global) || !is_defined))
-      drop(global);
+      ferry_drop(global);
     else if (is_defined && ferry_table_get(&shared, global))
       export(global);
     else if (is_defined && !is_for_host(global))

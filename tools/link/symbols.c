@@ -64,3 +64,11 @@ bool ferry_is_local(LLVMValueRef global) {
   LLVMLinkage linkage = LLVMGetLinkage(global);
   return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
 }
+
+void ferry_drop(LLVMValueRef global) {
+  LLVMReplaceAllUsesWith(global, LLVMConstNull(LLVMTypeOf(global)));
+  if (LLVMIsAFunction(global))
+    LLVMDeleteFunction(global);
+  else
+    LLVMDeleteGlobal(global);
+}

@@ -25,6 +25,10 @@ bool ferry_prepare_host(MlirOperation module, const char *host,
 bool ferry_derive_device(MlirOperation module, const char *triple,
                          const char *arch);
 
+/* Has LLVM IR carry the source positions of functions that have no debug
+ * information, for the device link's errors. None reach the machine code. */
+void ferry_track_positions(MlirOperation module);
+
 #ifdef __cplusplus
 }
 #endif

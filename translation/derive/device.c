@@ -145,6 +145,8 @@ static bool derive(Arena *arena, MlirOperation module, const char *triple,
   set_machine(module, &device, is_foreign);
   set_processor(module, arch, is_foreign);
   ferry_assign_address_spaces(module, &device);
+  if (device.is_gpu)
+    ferry_track_positions(module);
   return true;
 }
 

@@ -4,6 +4,7 @@
  * upstream's pass for this would not give it. */
 
 #include "dialect-registration/shim/shim.h"
+#include "translation/derive/derive.h"
 #include "translation/derive/steps.h"
 
 #include <stdlib.h>
@@ -14,6 +15,7 @@ enum { LANGUAGE_C = 2, CONVENTION_NORMAL = 1, IS_DEFINITION = 8 };
 
 typedef struct {
   MlirContext context;
+  MlirLLVMDIEmissionKind emission;
   MlirAttribute directory;
   MlirAttribute unit; /* Made for the first function. */
 } Tables;
@@ -48,7 +50,7 @@ static MlirAttribute compile_unit(Tables *tables, MlirAttribute file) {
     tables->unit = mlirLLVMDICompileUnitAttrGet(
         context, new_identity(context), LANGUAGE_C, file,
         mlirStringAttrGet(context, mlirStringRefCreateFromCString("Ferry")),
-        false, MlirLLVMDIEmissionKindFull, MlirLLVMDINameTableKindDefault,
+        false, tables->emission, MlirLLVMDINameTableKindDefault,
         mlirStringAttrGet(context, mlirStringRefCreateFromCString("")));
   return tables->unit;
 }
@@ -109,10 +111,11 @@ static bool has_scope(MlirLocation loc) {
   return mlirLocationIsAFused(loc) && mlirLocationFusedGetMetadata(loc).ptr;
 }
 
-void ferry_add_line_tables(MlirOperation module) {
+static void add_scopes(MlirOperation module, MlirLLVMDIEmissionKind emission) {
   char *directory = getcwd(NULL, 0);
   Tables tables = {
       .context = mlirOperationGetContext(module),
+      .emission = emission,
       .directory = ferry_new_string(module, directory ? directory : "."),
   };
   free(directory);
@@ -126,4 +129,12 @@ void ferry_add_line_tables(MlirOperation module) {
         !has_scope(loc) && position.ptr)
       open_scope(&tables, op, ferry_attribute(op, "sym_name"), position);
   }
+}
+
+void ferry_add_line_tables(MlirOperation module) {
+  add_scopes(module, MlirLLVMDIEmissionKindFull);
+}
+
+void ferry_track_positions(MlirOperation module) {
+  add_scopes(module, MlirLLVMDIEmissionKindNone);
 }
