@@ -2,6 +2,7 @@
 
     lit-22 -sv build/test
     lit-22 -sv build/test/launcher
+    lit-22 -sv build/test/fortran --param thorough
     lit-22 -sv build/test --param outside=FOLDER
 
 The last runs the tests in FOLDER instead, with the stand-ins on PATH, so that
@@ -11,6 +12,7 @@ a suite written for the stock tools runs under Ferry unchanged.
 import importlib
 import os
 import shlex
+import shutil
 import sys
 
 config = globals()["config"]
@@ -38,6 +40,9 @@ if outside:
     path.insert(0, os.path.join(build, "libexec", "ferry"))
 config.environment["PATH"] = os.pathsep.join(path)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+if shutil.which("ptxas") and shutil.which("nvlink"):
+    config.available_features.add("cuda-toolkit")
 
 if config.sanitizer_runtime:
     config.available_features.add("sanitizers")

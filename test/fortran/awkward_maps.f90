@@ -61,4 +61,4 @@ contains
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -31,4 +31,4 @@ program declare_target_enter
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -19,4 +19,4 @@ program device_addr_allocatable
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -26,4 +26,4 @@ program device_ptr_cptr
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -27,4 +27,4 @@ program dtype_array_deep
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -21,4 +21,4 @@ program dtype_member_sections
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

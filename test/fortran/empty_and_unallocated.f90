@@ -23,4 +23,4 @@ program empty_and_unallocated
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

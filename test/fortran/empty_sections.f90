@@ -26,4 +26,4 @@ program empty_sections
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

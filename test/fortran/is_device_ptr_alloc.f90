@@ -26,4 +26,4 @@ program is_device_ptr_alloc
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

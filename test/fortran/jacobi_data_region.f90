@@ -40,4 +40,4 @@ program jacobi_data_region
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

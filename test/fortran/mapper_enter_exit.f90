@@ -26,4 +26,4 @@ program mapper_enter_exit
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

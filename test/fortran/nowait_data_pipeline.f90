@@ -19,4 +19,4 @@ program nowait_data_pipeline
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -19,4 +19,4 @@ program nowait_kernel_chain
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -14,4 +14,4 @@ program parallel_if_false
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

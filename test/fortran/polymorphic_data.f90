@@ -20,4 +20,4 @@ program polymorphic_data
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

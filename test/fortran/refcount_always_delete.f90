@@ -29,4 +29,4 @@ program refcount_always_delete
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

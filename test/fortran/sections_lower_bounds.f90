@@ -32,4 +32,4 @@ program sections_lower_bounds
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

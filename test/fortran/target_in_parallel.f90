@@ -20,4 +20,4 @@ program target_in_parallel
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -53,4 +53,4 @@ program tasks_and_limits
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

@@ -17,4 +17,4 @@ program teams_distribute_only
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

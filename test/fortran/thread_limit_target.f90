@@ -22,4 +22,4 @@ program thread_limit_target
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

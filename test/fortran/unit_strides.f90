@@ -1,7 +1,7 @@
 ! A kernel on assumed-shape arrays has a vectorised version for contiguous ones,
 ! and a simd loop does not test in each iteration whether to copy its index out.
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus
 ! RUN: %offload-flang -O2 --offload-device-only -S -emit-llvm %s -o - | FileCheck %s
 module unit_strides
 contains

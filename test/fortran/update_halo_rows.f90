@@ -24,4 +24,4 @@ program update_halo_rows
 end program
 
 ! RUN: %runs-on-cpu
-! RUN: %compiles-for-gpus
+! RUN: %runs-on-gpus

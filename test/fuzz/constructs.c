@@ -1,5 +1,5 @@
 /* Offload constructs, with the host and device constructs around and within
- * them. The latter are upstream's to translate, so they are always well formed.
+ * them. The latter are always well formed, since upstream translates some.
  */
 #include "test/fuzz/generator.h"
 
@@ -61,7 +61,7 @@ static void write_access(Generator *g, Ssa pointer) {
   say(g, "\n");
 }
 
-static void write_accesses(Generator *g, const Values *pointers) {
+void write_accesses(Generator *g, const Values *pointers) {
   for (int i = 0; i < pointers->count; ++i)
     if (!one_in(g, 4))
       write_access(g, pointers->items[i]);
@@ -107,7 +107,7 @@ static void write_nest(Generator *g, const Scope *scope, const Values *limits) {
   if (has_threads) {
     say(g, "omp.parallel");
     if (one_in(g, 3))
-      say_one(g, "num_threads", is_loop && !g->is_gpu ? bound : own);
+      say_one(g, "num_threads", is_loop ? bound : own);
     say(g, " {\n");
   }
   const char *composite =
@@ -123,6 +123,7 @@ static void write_nest(Generator *g, const Scope *scope, const Values *limits) {
         one_of(g, "|inclusive"), bound.number);
   }
   write_accesses(g, &scope->pointers);
+  write_directives(g, scope);
   if (is_loop)
     say(g, "omp.yield\n}\n");
   for (int n = is_loop ? has_teams + has_threads : 0; n; --n)

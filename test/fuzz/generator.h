@@ -38,7 +38,7 @@ typedef struct {
   bool is_new; /* which generation's spelling is usual */
   bool has_debug_info;
   bool has_tasks; /* upstream fails on them for GPUs and 32-bit hosts */
-  bool is_gpu;    /* where upstream takes only an i32 for num_threads */
+  bool is_gpu;
   bool is_amdgpu; /* where the stack has an address space of its own */
 } Generator;
 
@@ -68,6 +68,10 @@ Values write_maps(Generator *g, Scope *scope, const char *words);
 
 /* constructs.c */
 void write_constructs(Generator *g, Scope *scope);
+void write_accesses(Generator *g, const Values *pointers);
+
+/* directives.c */
+void write_directives(Generator *g, const Scope *outer);
 
 /* module.c: the text is the caller's to free. */
 char *generate_module(const uint8_t *bytes, size_t size);

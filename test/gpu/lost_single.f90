@@ -3,7 +3,7 @@ subroutine doubtful(a)
   integer :: a(10), x
   !$omp target
   !$omp parallel private(x)
-  ! CHECK: warnings.f90:[[#@LINE+1]]:{{[0-9]+}}: warning: flang leaves a single construct with copyprivate out
+  ! CHECK: lost_single.f90:[[#@LINE+1]]:9: warning: flang leaves a single construct with copyprivate out
   !$omp single
   x = 1
   !$omp end single copyprivate(x)

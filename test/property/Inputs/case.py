@@ -71,7 +71,7 @@ class Case:
             addresses = {v: out.element(block, [starts[v]]) for v in self.variables}
         null = out.value(f"llvm.mlir.zero : {PTR}")
         for v in self.variables:
-            out.call("declare", addresses[v], v.shape.size)
+            out.call("declare", addresses[v], v.shape.size, v.shape.align)
             for start, size in runs(v.frozen):
                 out.call("freeze", v.number, start, size)
             for offset, pointee in v.pointers.items():

@@ -1,6 +1,7 @@
-"""Runs random offload programs on the CPU device, and compares every byte with a model.
+"""Runs random offload programs on a device, and compares every byte with a model.
 
 Case N depends on N alone, so `--seed N --cases 1` repeats one that failed.
+Unknown flags go to `ferry build`, and FERRY_OPTIONS=--simulate chooses the simulated GPU.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from model import ABSENT, ANY, AddressByte
 
 HARNESS = """\
 llvm.func @opaque(i64) -> i64
-llvm.func @declare(!llvm.ptr, i64)
+llvm.func @declare(!llvm.ptr, i64, i64)
 llvm.func @freeze(i64, i64, i64)
 llvm.func @point(i64, i64, !llvm.ptr)
 llvm.func @refill()
@@ -59,13 +60,13 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="the number of the first case")
     parser.add_argument("--cases", type=int, default=100)
     parser.add_argument("--optimize", action="store_true", help="build with ferry --optimize")
-    options = parser.parse_args()
+    options, build_flags = parser.parse_known_args()
 
     cases = [Case(options.seed + i) for i in range(options.cases)]
     options.folder.mkdir(parents=True, exist_ok=True)
     source, binary = options.folder / "cases.mlir", options.folder.resolve() / "cases"
     source.write_text(program(cases))
-    subprocess.run(["ferry", *["--optimize"] * options.optimize, "build", source,
+    subprocess.run(["ferry", *["--optimize"] * options.optimize, "build", *build_flags, source,
                     pathlib.Path(__file__).with_name("harness.c"), "-o", binary], check=True)
     output = subprocess.run([binary], check=True, stdout=subprocess.PIPE, text=True,
                             env={**os.environ, "OMP_TARGET_OFFLOAD": "MANDATORY"}).stdout

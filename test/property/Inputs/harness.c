@@ -1,5 +1,6 @@
 /* The host side of a generated program. It fills the variables of a case, and
- * after each construct prints what host and device hold. It judges nothing. */
+ * after each construct prints what host and device hold. It judges only
+ * whether the device keeps their alignment. */
 #include <omp.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,7 +12,7 @@
 
 typedef struct {
   unsigned char *bytes;
-  int64_t size;
+  int64_t size, alignment;
   unsigned char *fixed_values;
   bool *is_fixed;
 } Variable;
@@ -30,11 +31,12 @@ static unsigned char pattern(int64_t variable, int64_t offset, int64_t when) {
   return (unsigned char)((variable * 89 + offset * 7 + when * 53) % 251);
 }
 
-void declare(unsigned char *bytes, int64_t size) {
+void declare(unsigned char *bytes, int64_t size, int64_t alignment) {
   if (variable_count == MOST_VARIABLES)
     abort();
-  variables[variable_count++] = (Variable){bytes, size, calloc((size_t)size, 1),
-                                           calloc((size_t)size, sizeof(bool))};
+  variables[variable_count++] =
+      (Variable){bytes, size, alignment, calloc((size_t)size, 1),
+                 calloc((size_t)size, sizeof(bool))};
   printf("address %jx\n", (uintmax_t)(uintptr_t)bytes);
 }
 
@@ -76,12 +78,28 @@ void show(const unsigned char *bytes, int64_t size) {
   putchar('\n');
 }
 
+static void show_on_device(const Variable *v, int64_t offset) {
+  int device = omp_get_default_device();
+  const unsigned char *host = v->bytes + offset;
+  const void *mapped = omp_get_mapped_ptr(host, device);
+  unsigned char byte = 0;
+  if (((uintptr_t)mapped - (uintptr_t)host) % (uintptr_t)v->alignment &&
+      mapped) {
+    fprintf(stderr, "variable %td is misaligned\n", v - variables);
+    abort();
+  }
+  if (mapped && omp_target_memcpy(&byte, mapped, 1, 0, 0,
+                                  omp_get_initial_device(), device))
+    abort();
+  print_byte(mapped ? &byte : NULL);
+}
+
 void checkpoint(void) {
   for (const Variable *v = variables; v < variables + variable_count; ++v) {
     show(v->bytes, v->size);
     fputs("bytes ", stdout);
     for (int64_t i = 0; i < v->size; ++i)
-      print_byte(omp_get_mapped_ptr(v->bytes + i, omp_get_default_device()));
+      show_on_device(v, i);
     putchar('\n');
   }
   fflush(stdout);

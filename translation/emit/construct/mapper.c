@@ -31,17 +31,29 @@ LLVMValueRef ferry_mapper_function(Unit *unit, Handle mapper) {
   return function;
 }
 
+/* The object may be the one mapped member of a record. The runtime keeps that
+ * record's alignment only if a member follows the allocation, the second entry.
+ */
+static void push_alignment(Unit *unit, const LLVMValueRef *in,
+                           LLVMValueRef is_outermost) {
+  LLVMValueRef is_part =
+      LLVMBuildICmp(unit->builder, LLVMIntNE, in[BASE], in[BEGIN], "");
+  LLVMBasicBlockRef done = ferry_begin_if(
+      unit, LLVMBuildAnd(unit->builder, is_outermost, is_part, ""));
+  FERRY_CALL(unit, RUNTIME_PUSH_COMPONENT, in[HANDLE], in[BEGIN], in[BEGIN],
+             ferry_i64(unit, 0), ferry_i64(unit, (int64_t)MAP_MEMBER_OF(2)),
+             in[NAME]);
+  ferry_fall_into(unit, done);
+}
+
 /* The runtime changes no reference count for the first entry that it is given,
  * so that one is a literal, which it ignores anyway. */
 static void push_allocation(Emitter *e, const LLVMValueRef *in) {
   Unit *unit = e->unit;
   LLVMValueRef null = LLVMConstNull(unit->ptr);
-  LLVMBasicBlockRef first = ferry_new_block(unit, "omp.mapper.first");
-  LLVMBasicBlockRef rest = ferry_new_block(unit, "omp.array.init");
   LLVMValueRef count = FERRY_CALL(unit, RUNTIME_COMPONENT_COUNT, in[HANDLE]);
-  LLVMBuildCondBr(unit->builder, LLVMBuildIsNull(unit->builder, count, ""),
-                  first, rest);
-  ferry_start_block(unit, first);
+  LLVMValueRef is_outermost = LLVMBuildIsNull(unit->builder, count, "");
+  LLVMBasicBlockRef rest = ferry_begin_if(unit, is_outermost);
   FERRY_CALL(unit, RUNTIME_PUSH_COMPONENT, in[HANDLE], null, null,
              ferry_i64(unit, 0), ferry_i64(unit, MAP_LITERAL));
   ferry_fall_into(unit, rest);
@@ -55,6 +67,7 @@ static void push_allocation(Emitter *e, const LLVMValueRef *in) {
   type = LLVMBuildOr(unit->builder, type, position, "");
   FERRY_CALL(unit, RUNTIME_PUSH_COMPONENT, in[HANDLE], in[BASE], in[BEGIN],
              in[BYTES], type, in[NAME]);
+  push_alignment(unit, in, is_outermost);
 }
 
 /* Data moves only where both the mapper and the map ask for it. A descriptor
