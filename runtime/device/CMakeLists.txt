@@ -1,6 +1,7 @@
-# For each kind of GPU, three libraries of bitcode for no processor in particular:
+# For each kind of GPU, four libraries of bitcode for no processor in particular:
 #   libompdevice.a  the OpenMP entry points, for an LLVM that has none
 #   support.bc      what kernels need of the C and Fortran libraries
+#   shared.bc       what replaces parts of that in a shared library
 #   math.bc         mathematics, with the parts of libclc that it calls
 
 find_path(FERRY_LIBCLC_DIR nvptx64--.bc
@@ -51,6 +52,10 @@ foreach(triple IN ITEMS nvptx64-nvidia-cuda amdgcn-amd-amdhsa)
   add_custom_command(OUTPUT "${folder}/support.bc" DEPENDS ${parts} VERBATIM
     COMMAND "${link}" ${parts} -o "${folder}/support.bc")
 
+  ferry_compile_for_gpu(parts ${triple} shared)
+  add_custom_command(OUTPUT "${folder}/shared.bc" DEPENDS ${parts} VERBATIM
+    COMMAND "${link}" ${parts} -o "${folder}/shared.bc")
+
   # libclc is for OpenCL's triples, which differ from these only in name.
   ferry_compile_for_gpu(parts ${triple} math)
   add_custom_command(OUTPUT "${folder}/math.bc" DEPENDS ${parts} "${libclc}" VERBATIM
@@ -58,7 +63,8 @@ foreach(triple IN ITEMS nvptx64-nvidia-cuda amdgcn-amd-amdhsa)
     COMMAND "${link}" --only-needed --internalize --suppress-warnings ${triple}/math.bc
       "${libclc}" -o "${folder}/math.bc")
 
-  set(libraries "${folder}/libompdevice.a" "${folder}/support.bc" "${folder}/math.bc")
+  set(libraries libompdevice.a support.bc shared.bc math.bc)
+  list(TRANSFORM libraries PREPEND "${folder}/")
   add_custom_target(FerryDevice-${triple} DEPENDS ${libraries})
   add_dependencies(FerryRuntime FerryDevice-${triple})
   install(FILES ${libraries} DESTINATION ${FERRY_DEVICE_LIBDIR}/${triple})
@@ -68,3 +74,4 @@ endforeach()
 add_library(FerryDeviceSources OBJECT EXCLUDE_FROM_ALL)
 ferry_add_folders(FerryDeviceSources .)
 target_compile_options(FerryDeviceSources PRIVATE ${nvptx64-nvidia-cuda_flags} ${flags})
+set_target_properties(FerryDeviceSources PROPERTIES C_EXTENSIONS ON)

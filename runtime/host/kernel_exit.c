@@ -5,13 +5,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Closes all units. A program with no Fortran main program has none of this. */
+/* flang's ExternalFileUnit::FlushAll, which a program has if it uses any unit.
+ * The public entry would bring in extensions whose names programs also use. */
 __attribute__((weak, visibility("default"))) void
-ferry_end_fortran(void) __asm__("_FortranAProgramEndStatement");
+ferry_flush_units(void *handler) __asm__(
+    "_ZN7Fortran7runtime2io16ExternalFileUnit8FlushAllERNS1_14IoErrorHandlerE");
 
 static void flush_files(void) {
-  if (ferry_end_fortran)
-    ferry_end_fortran();
+  /* A new IoErrorHandler is all zeros, and smaller than this. */
+  void *handler[16] = {0};
+  if (ferry_flush_units)
+    ferry_flush_units((void *)handler);
   fflush(NULL);
 }
 

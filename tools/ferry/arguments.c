@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -60,8 +61,9 @@ static void expand(Command *command, const char *word, int depth) {
   size_t capacity = 0;
   bool has_text = getdelim(&text, &capacity, '\0', file) > 0;
   fclose(file);
-  while (has_text && (word = take_word(&text)))
-    expand(command, word, depth + 1);
+  for (char *rest = text; has_text && (word = take_word(&rest));)
+    expand(command, ferry_text("%s", word), depth + 1);
+  free(text);
 }
 
 Command ferry_expand_response_files(const char *const *words) {

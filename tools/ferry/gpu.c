@@ -15,6 +15,7 @@
 #include "tools/ferry/launcher.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +31,10 @@ FlangRequest ferry_read_flang_request(const char *const *words) {
     const char *word = all.words[i];
     has_input |= *word != '-';
     request.has_openmp |= ferry_starts_with(word, "-fopenmp");
+    request.steers_device_link |=
+        ferry_starts_with(word, "-Xoffload-linker") ||
+        ferry_starts_with(word, "-Wl,--cuda-path") ||
+        IS_ONE_OF(word, "-###", "--offload-arch=native");
     request.names_rocm |= ferry_starts_with(word, "--rocm-");
     request.is_device_only |= IS_ONE_OF(word, "--offload-device-only");
     stops_early |= IS_ONE_OF(word, "-c", "-S", "-E", "-fsyntax-only");
@@ -50,6 +55,22 @@ FlangRequest ferry_read_flang_request(const char *const *words) {
 void ferry_refuse_simulation(void) {
   ferry_fail("--simulate runs a GPU's code, but this link is for no GPU; "
              "compile and link with --offload-arch=sm_90");
+}
+
+void ferry_require_gpu_tool(const Launcher *launcher, bool is_nvidia) {
+  if (launcher->options.simulate)
+    return;
+  if (!is_nvidia) {
+    ferry_llvm_tool(launcher, "ld.lld");
+    return;
+  }
+  /* Where clang looks for a toolkit. */
+  glob_t found = {0};
+  glob("/usr/{local,lib}/cuda*/bin", GLOB_BRACE, NULL, &found);
+  Command folders = {0};
+  for (size_t i = 0; i < found.gl_pathc; i++)
+    ferry_add_word(&folders, found.gl_pathv[i]);
+  ferry_cuda_tool(folders, "ptxas");
 }
 
 static _Noreturn void become(const char *const *words) {
@@ -77,7 +98,7 @@ static const char *foreign_wrapper(const char *ours) {
   return theirs && ours && strcmp(theirs, ours) != 0 ? theirs : NULL;
 }
 
-/* clang tells a device's linker neither the level nor to keep its files. */
+/* Also passes on three things that clang does not tell a device's linker. */
 static void add_device_link(const Launcher *launcher, Command *command,
                             const Command *given, const char *triple) {
   const char *compiler = ferry_text("--device-compiler=%s=", triple);
@@ -91,6 +112,9 @@ static void add_device_link(const Launcher *launcher, Command *command,
     if (flag && ferry_starts_with(flag, "-O"))
       ferry_add_word(command,
                      ferry_text("%s--plugin-opt=%s", linker, flag + 1));
+    if (IS_ONE_OF(given->words[i], "-shared"))
+      ferry_add_word(command,
+                     ferry_text("%s" FERRY_SHARED_LIBRARY_FLAG, linker));
     if (IS_ONE_OF(given->words[i], "--save-temps", "-save-temps"))
       ferry_add_word(command, ferry_text("%s--save-temps", linker));
   }

@@ -60,3 +60,17 @@ char *ferry_llvm_tool(const Launcher *launcher, const char *name) {
                launcher->llvm_bindir, package_of(name));
   return path;
 }
+
+const char *ferry_cuda_tool(Command folders, const char *name) {
+  const char *path = getenv("PATH");
+  for (char *rest = ferry_text("%s", path ? path : ""); rest;)
+    ferry_add_word(&folders, strsep(&rest, ":"));
+  for (size_t i = 0; i < folders.count; i++) {
+    const char *tool = ferry_text("%s/%s", folders.words[i], name);
+    if (access(tool, X_OK) == 0)
+      return tool;
+  }
+  ferry_fail("cannot link for an NVIDIA GPU without %s: install the CUDA "
+             "toolkit and put its bin folder on PATH, or use ferry --simulate",
+             name);
+}

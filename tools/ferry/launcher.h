@@ -65,6 +65,8 @@ char *ferry_installed_file(const Launcher *launcher, const char *relative);
 /* The path of one of LLVM's programs, such as "clang". Fails if it is missing,
  * and says which package has it. */
 char *ferry_llvm_tool(const Launcher *launcher, const char *name);
+/* Likewise for one of NVIDIA's, in the given folders or else on PATH. */
+const char *ferry_cuda_tool(Command folders, const char *name);
 
 /* decode.c */
 
@@ -73,13 +75,20 @@ int ferry_decode(char **numbers);
 
 /* gpu.c */
 
+/* Tells the device link that the host's side is a shared library. */
+#define FERRY_SHARED_LIBRARY_FLAG "--ferry-shared-library"
+
 /* What a command line of flang's asks for. */
 typedef struct {
   bool has_openmp, offloads, links, is_device_only;
   bool for_nvidia, for_amd, names_rocm;
+  bool steers_device_link; /* It may then need no tool, or name one. */
 } FlangRequest;
 FlangRequest ferry_read_flang_request(const char *const *words);
 _Noreturn void ferry_refuse_simulation(void);
+/* Fails if the vendor's tool for this GPU is missing. The device link would say
+ * the same, but after all the compiling, and three drivers would add a line. */
+void ferry_require_gpu_tool(const Launcher *launcher, bool is_nvidia);
 /* The stand-ins for two tools of the compilers' drivers. */
 _Noreturn void ferry_be_ptxas(char **words);
 _Noreturn void ferry_be_linker_wrapper(const Launcher *launcher, char **words);

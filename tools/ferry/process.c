@@ -82,6 +82,10 @@ static const char *find_tool(const Launcher *launcher, const char *word,
 static void add_flang_arguments(const Launcher *launcher, Command *command,
                                 const char *const *words) {
   FlangRequest request = ferry_read_flang_request(words);
+  if (request.links && !request.steers_device_link && request.for_nvidia)
+    ferry_require_gpu_tool(launcher, true);
+  if (request.links && !request.steers_device_link && request.for_amd)
+    ferry_require_gpu_tool(launcher, false);
   bool keeps_bitcode =
       (request.for_nvidia || request.for_amd) && !request.is_device_only;
   if (keeps_bitcode)

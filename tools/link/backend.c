@@ -162,24 +162,13 @@ static const char *generate(Program *program, LLVMCodeGenFileType type,
   return path;
 }
 
-/* Where clang found a toolkit, and then on PATH. */
 static const char *cuda_tool(const Request *request, const char *name) {
-  const char *path = getenv("PATH");
   Command folders = {0};
   if (request->ptxas_path)
     ferry_add_word(&folders, request->ptxas_path);
   if (request->cuda_path)
     ferry_add_word(&folders, ferry_text("%s/bin", request->cuda_path));
-  for (char *rest = ferry_text("%s", path ? path : ""); rest;)
-    ferry_add_word(&folders, strsep(&rest, ":"));
-  for (size_t i = 0; i < folders.count; i++) {
-    const char *tool = ferry_text("%s/%s", folders.words[i], name);
-    if (access(tool, X_OK) == 0)
-      return tool;
-  }
-  ferry_fail("cannot link for %s without NVIDIA's %s: install the CUDA toolkit "
-             "and put its bin folder on PATH, or use ferry --simulate",
-             request->arch, name);
+  return ferry_cuda_tool(folders, name);
 }
 
 static bool has_debug_info(LLVMModuleRef module) {

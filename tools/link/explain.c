@@ -25,7 +25,6 @@ static const struct {
     {"_FortranAioBeginInternal", "READ from a string", on_host},
     {"_FortranAioBeginExternal", "READ", on_host},
     {"_FortranAioBeginUnformattedInput", "READ", on_host},
-    {"_FortranAioInput", "READ", on_host},
     {"_FortranAioBeginOpen", "OPEN", on_host},
     {"_FortranAioBeginClose", "CLOSE", on_host},
     {"_FortranAioBeginInquire", "INQUIRE", on_host},
@@ -40,6 +39,7 @@ static const struct {
      "print its components"},
     {"_FortranAioOutput", "PRINT or WRITE of an item of this kind", print},
     {"_FortranAio", "PRINT or WRITE with this specifier", print},
+    {"_FortranASystemClock", "SYSTEM_CLOCK", "use omp_get_wtime"},
     {"_FortranAPause", "PAUSE", on_host},
     {"_FortranAAssignPolymorphic", "assignment to a polymorphic variable",
      on_host},
@@ -112,6 +112,8 @@ static const char *lacks_intrinsic(const char *name) {
 }
 
 const char *ferry_explain_undefined(const char *symbol, bool is_function) {
+  if (ferry_starts_with(symbol, "_FortranAioInput"))
+    return NULL;
   for (size_t i = 0; i < sizeof statements / sizeof *statements; i++)
     if (ferry_starts_with(symbol, statements[i].symbol))
       return ferry_text("%s is not available on a GPU; %s",

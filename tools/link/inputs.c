@@ -188,6 +188,8 @@ void ferry_link_inputs(Program *program) {
       ferry_fail("cannot find the library -l%s for %s", name, request->arch);
     add_file(program, path, &members);
   }
+  if (request->is_for_shared_library)
+    add_file(program, own_library(request, "shared.bc"), &members);
   /* Also under -nogpulib, where it costs nothing unless a kernel needs it. */
   const char *runtime = find_library(request, "ompdevice");
   program->has_llvms_runtime = runtime != NULL;

@@ -23,6 +23,7 @@ typedef struct {
   const char *output;
   int level; /* Of optimisation, from 0 to 3. */
   bool save_temps, emits_bitcode;
+  bool is_for_shared_library;        /* The host's side is one. */
   Command files, libraries, folders; /* The inputs, and those of -l and -L. */
   Command llvm_flags, ptxas_flags;
   const char *cuda_path, *ptxas_path;
@@ -90,7 +91,8 @@ bool ferry_link_mathematics(Program *program);
 bool ferry_check_whole(Program *program);
 
 /* explain.c */
-/* What the user wrote that needs this symbol, and what to do about it. */
+/* What the user wrote that needs this symbol, and what to do about it. Null for
+ * an item of a READ, whose statement is reported. */
 const char *ferry_explain_undefined(const char *symbol, bool is_function);
 
 /* backend.c */

@@ -72,6 +72,11 @@ static bool is_for_host(LLVMValueRef global) {
           LLVMGetPointerAddressSpace(LLVMTypeOf(global)) != SHARED_MEMORY);
 }
 
+/* It was linked only because some code uses it, and the host looks it up. */
+static bool is_rpc_client(LLVMValueRef global) {
+  return strcmp(ferry_name(global), "__llvm_rpc_client") == 0;
+}
+
 void ferry_prune(Program *program) {
   Search search = {.program = program};
   Table shared = {0}; /* with machine code */
@@ -94,12 +99,10 @@ void ferry_prune(Program *program) {
     if (!ferry_table_get(&search.reached, global) &&
         (LLVMIsAFunction(global) || !is_defined))
       ferry_drop(global);
-    else if (is_defined && ferry_table_get(&shared, global))
+    else if (is_defined &&
+             (ferry_table_get(&shared, global) || is_rpc_client(global)))
       export(global);
     else if (is_defined && !is_for_host(global))
       hide(global);
-    /* The host looks this one up, if a kernel uses it. */
-    else if (is_defined && strcmp(ferry_name(global), "__llvm_rpc_client") == 0)
-      export(global);
   }
 }

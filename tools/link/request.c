@@ -8,7 +8,8 @@
 
 /* The value of the flag at *at, which is joined to it or is the next word. */
 static const char *take(const char *const **at, const char *flag) {
-  const char *value = ferry_after(**at, flag);
+  /* A long one may have a second dash. */
+  const char *value = ferry_after(**at + (flag[2] && (**at)[1] == '-'), flag);
   if (!value || (*value && flag[2] && *value != '='))
     return NULL;
   if (*value)
@@ -18,55 +19,77 @@ static const char *take(const char *const **at, const char *flag) {
   return **at;
 }
 
+static int level_of(const char *name) {
+  if (IS_ONE_OF(name, "0"))
+    return 0;
+  if (IS_ONE_OF(name, "", "1", "g"))
+    return 1;
+  return IS_ONE_OF(name, "2", "s", "z") ? 2 : 3;
+}
+
 /* The options of link-time optimisation, which is this program's work. */
 static void read_lto_option(Request *request, const char *option) {
-  const char *value = NULL;
-  if ((value = ferry_after(option, "mcpu=")))
-    request->arch = value;
-  else if ((value = ferry_after(option, "-mattr=")))
-    /* clang's choice when it finds no toolkit is too old for any GPU. */
-    request->features = strcmp(value, "+ptx42") == 0 ? "" : value;
+  /* clang's choice when it finds no toolkit is too old for any GPU. */
+  if (strcmp(option, "-mattr=+ptx42") == 0)
+    return;
+  if (ferry_starts_with(option, "-mattr="))
+    request->features = ferry_after(option, "-mattr=");
+  else if (ferry_starts_with(option, "mcpu="))
+    request->arch = ferry_after(option, "mcpu=");
   else if (*option == 'O')
-    request->level = !option[1] || option[1] == 'g'         ? 1
-                     : option[1] >= '0' && option[1] <= '2' ? option[1] - '0'
-                     : option[1] == 's' || option[1] == 'z' ? 2
-                                                            : 3;
+    request->level = level_of(option + 1);
   else if (*option == '-')
     ferry_add_word(&request->llvm_flags, option);
 }
 
+/* Returns whether the flag at *at is one of those that have a value. */
+static bool read_valued_flag(Request *request, const char *const **at) {
+  const char *lto_option = NULL, *symbol = NULL, *keyword = NULL,
+             *plugin = NULL;
+  const struct {
+    const char *name, **value;
+    Command *list;
+  } flags[] = {
+      {"-plugin-opt", &lto_option, NULL},
+      {"-plugin", &plugin, NULL},
+      {"-cuda-path", &request->cuda_path, NULL},
+      {"-ptxas-path", &request->ptxas_path, NULL},
+      {"-arch", &request->arch, NULL},
+      {"-mllvm", NULL, &request->llvm_flags},
+      {"-Xptxas", NULL, &request->ptxas_flags},
+      {"-o", &request->output, NULL},
+      {"-l", NULL, &request->libraries},
+      {"-L", NULL, &request->folders},
+      {"-u", &symbol, NULL},
+      {"-z", &keyword, NULL},
+  };
+  const char *value = NULL;
+  for (size_t i = 0; i < sizeof flags / sizeof *flags && !value; i++) {
+    value = take(at, flags[i].name);
+    if (value && flags[i].list)
+      ferry_add_word(flags[i].list, value);
+    else if (value)
+      *flags[i].value = value;
+  }
+  if (lto_option)
+    read_lto_option(request, lto_option);
+  if (symbol || keyword)
+    ferry_add_words(&request->linker_flags, WORDS(symbol ? "-u" : "-z", value));
+  return value != NULL;
+}
+
 /* Reads the flag at *at, and leaves *at at its last word. */
 static void read_flag(Request *request, const char *const **at) {
-  /* With two dashes a flag means the same. */
-  const char *word = **at, *value = NULL;
-  const char *flag = word + (word[1] == '-');
-  if ((value = ferry_after(flag, "-plugin-opt=")))
-    read_lto_option(request, value);
-  else if ((value = ferry_after(flag, "-cuda-path=")))
-    request->cuda_path = value;
-  else if ((value = ferry_after(flag, "-ptxas-path=")))
-    request->ptxas_path = value;
-  else if (IS_ONE_OF(flag, "-save-temps"))
+  const char *word = **at;
+  if (IS_ONE_OF(word, "--save-temps", "-save-temps"))
     request->save_temps = true;
-  else if (IS_ONE_OF(flag, "-lto-emit-llvm"))
+  else if (IS_ONE_OF(word, FERRY_SHARED_LIBRARY_FLAG))
+    request->is_for_shared_library = true;
+  else if (IS_ONE_OF(word, "--lto-emit-llvm"))
     request->emits_bitcode = true;
-  else if (IS_ONE_OF(flag, "-v", "-verbose"))
+  else if (IS_ONE_OF(word, "-v", "--verbose"))
     request->launcher.verbose = true;
-  else if ((value = take(at, "-arch")) || (value = take(at, "--arch")))
-    request->arch = value;
-  else if ((value = take(at, "-mllvm")))
-    ferry_add_word(&request->llvm_flags, value);
-  else if ((value = take(at, "-Xptxas")))
-    ferry_add_word(&request->ptxas_flags, value);
-  else if ((value = take(at, "-o")))
-    request->output = value;
-  else if ((value = take(at, "-l")))
-    ferry_add_word(&request->libraries, value);
-  else if ((value = take(at, "-L")))
-    ferry_add_word(&request->folders, value);
-  else if ((value = take(at, "-z")) || (value = take(at, "-u")))
-    ferry_add_word(&request->linker_flags, ferry_text("%.2s%s", word, value));
-  else if (!take(at, "-plugin") && !IS_ONE_OF(flag, "-g"))
+  else if (!IS_ONE_OF(word, "-g") && !read_valued_flag(request, at))
     ferry_add_word(&request->linker_flags, word);
 }
 

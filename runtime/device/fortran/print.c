@@ -103,8 +103,8 @@ static bool put_complex(Output *out, double real, double imaginary,
   size_t length =
       (size_t)(append(spell_real(text, imaginary, is_single), LITERAL(")")) -
                text);
-  out->follows_string = true;
-  make_room(out, length, true);
+  if (out->column + length > LINE_LENGTH)
+    end_line(out);
   put(out, (Text){text, length});
   return true;
 }

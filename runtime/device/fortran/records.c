@@ -135,18 +135,17 @@ static Level visit(Action action, char *at, const Component *component) {
       component->type && component->type->size == array->element_size
           ? component->type
           : record_type(array);
-  return (Level){action == COPY ? array->base : old, type,
-                 type ? element_count(array) : 0, 0,
-                 action == FREE ? old : NULL};
+  return (Level){action == COPY ? array->base : old, type, element_count(array),
+                 0, action == FREE ? old : NULL};
 }
 
-__attribute__((noinline)) static void walk(Action action, char *record,
+__attribute__((noinline)) static void walk(Action action, void *record,
                                            const RecordType *type) {
   enum { DEEPEST = 16 };
   Level levels[DEEPEST + 1];
   levels[0] = (Level){record, type, 1, 0, NULL};
   for (Level *level = levels; level >= levels;) {
-    if (!level->records_left) {
+    if (!level->type || !level->records_left) {
       free(level->block);
       level--;
     } else if (level->component == level->type->component_count) {

@@ -17,6 +17,10 @@ static void make_objects(const Build *build) {
 }
 
 static void make_program(const Build *build, const char *program) {
+  for (size_t i = 0; i < build->device_count; i++)
+    if (build->devices[i].arch)
+      ferry_require_gpu_tool(&build->launcher,
+                             ferry_starts_with(build->devices[i].arch, "sm_"));
   Command inputs = {0};
   for (size_t i = 0; i < build->input_count; i++)
     ferry_add_word(&inputs, build->inputs[i].kind == INPUT_LINKER

@@ -20,8 +20,9 @@
 #define LOWERING                                                               \
   "convert-vector-to-scf,expand-strided-metadata,lower-affine,"                \
   "convert-scf-to-cf,arith-expand,convert-vector-to-llvm,"                     \
-  "convert-complex-to-standard,convert-math-to-llvm,convert-math-to-libm,"     \
-  "convert-math-to-funcs,convert-to-llvm,"                                     \
+  "convert-complex-to-standard,convert-math-to-llvm,"                          \
+  "convert-math-to-funcs{min-width-of-fpowi-exponent=33},"                     \
+  "convert-math-to-libm,convert-to-llvm,"                                      \
   "reconcile-unrealized-casts"
 
 /* One source on its way to an object file. */
