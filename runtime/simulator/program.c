@@ -1,0 +1,75 @@
+/* Three facts about the program that the CUDA plugin never tells a driver:
+ * which vendor its kernels are for, whether it requires unified shared memory,
+ * and how many parameters it passes. They are read from the records that
+ * interpose/libomptarget.c hands over. The records are those of libomptarget's
+ * interface to compilers. */
+#include "runtime/simulator/program.h"
+
+#include "runtime/abi.h"
+#include "runtime/simulator/settings.h"
+
+#include <elf.h>
+#include <string.h>
+
+enum {
+  ENTRY_IS_REQUIREMENT = 0x10,
+  REQUIRES_UNIFIED_SHARED_MEMORY = 0x8,
+  MAP_TARGET_PARAM = 0x20,
+  FIRST_VERSION_WITH_LAUNCH_ENVIRONMENT = 3,
+};
+
+typedef struct {
+  uint64_t reserved;
+  uint16_t version, kind;
+  uint32_t flags;
+  void *address;
+  const char *name;
+  uint64_t size, data;
+  void *auxiliary;
+} Entry;
+
+typedef struct {
+  const char *begin, *end;
+  const Entry *entries_begin, *entries_end;
+} DeviceImage;
+
+struct Binary {
+  int32_t image_count;
+  const DeviceImage *images;
+  const Entry *entries_begin, *entries_end;
+};
+
+/* Only the record's first members. */
+struct KernelArguments {
+  uint32_t version, count;
+  void **bases, **begins;
+  const int64_t *sizes, *types;
+};
+
+static _Thread_local uint64_t passed_size;
+
+static void note_vendor(const DeviceImage *image) {
+  const unsigned char *elf =
+      memmem(image->begin, image->end - image->begin, ELFMAG, SELFMAG);
+  if (elf && elf[SIM_IDENT_VERSION] == SIM_VERSION)
+    ferry_settings.lanes = elf[SIM_IDENT_LANES];
+}
+
+uint64_t ferry_passed_parameter_size(void) { return passed_size; }
+
+void ferry_sim_note_binary(const Binary *binary) {
+  for (int32_t i = 0; i < binary->image_count; i++)
+    note_vendor(&binary->images[i]);
+  for (const Entry *e = binary->entries_begin; e != binary->entries_end; e++)
+    if (e->flags == ENTRY_IS_REQUIREMENT &&
+        (e->data & REQUIRES_UNIFIED_SHARED_MEMORY))
+      ferry_settings.has_unified_memory = true;
+}
+
+void ferry_sim_note_launch(const KernelArguments *arguments) {
+  uint64_t count =
+      arguments && arguments->version >= FIRST_VERSION_WITH_LAUNCH_ENVIRONMENT;
+  for (uint32_t i = 0; arguments && i < arguments->count; i++)
+    count += (arguments->types[i] & MAP_TARGET_PARAM) != 0;
+  passed_size = count * sizeof(void *);
+}

@@ -1,0 +1,16 @@
+/* What the simulator learns from a program's calls of libomptarget. */
+#ifndef FERRY_SIMULATOR_PROGRAM_H
+#define FERRY_SIMULATOR_PROGRAM_H
+
+typedef struct Binary Binary;
+typedef struct KernelArguments KernelArguments;
+
+#pragma GCC visibility push(default)
+
+void ferry_sim_note_binary(const Binary *binary);
+/* Null says that this host thread's launch is over. */
+void ferry_sim_note_launch(const KernelArguments *arguments);
+
+#pragma GCC visibility pop
+
+#endif
