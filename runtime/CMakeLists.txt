@@ -5,4 +5,5 @@ set_directory_properties(PROPERTIES LINK_OPTIONS "" COMPILE_OPTIONS
 
 add_custom_target(FerryRuntime ALL)
 add_subdirectory(device)
+add_subdirectory(simulator)
 add_subdirectory(host)

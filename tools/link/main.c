@@ -2,6 +2,7 @@
 
 #include "plugin/config.h"
 #include "tools/link/link.h"
+#include "tools/link/simulate/simulate.h"
 
 #include "llvm-c/BitWriter.h"
 
@@ -26,6 +27,20 @@ static void complete(Program *program) {
   } while (ferry_link_mathematics(program));
 }
 
+static int simulate(const Program *program) {
+  const Request *request = program->request;
+  if (program->objects.count)
+    ferry_fail(
+        "cannot simulate machine code, which stock flang and Ferry 0.1 leave "
+        "in object files for %s; compile them again with ferry flang",
+        request->arch);
+  return ferry_write_simulated_image(program->module, request->arch,
+                                     request->launcher.llvm_bindir,
+                                     request->output)
+             ? EXIT_SUCCESS
+             : EXIT_FAILURE;
+}
+
 int main(int argc, char **argv) {
   const char *name = argc ? basename(argv[0]) : "";
   if (!IS_ONE_OF(name, "clang-nvlink-wrapper", "ld.lld"))
@@ -43,5 +58,6 @@ int main(int argc, char **argv) {
     write_bitcode(&program, request.output);
     return EXIT_SUCCESS;
   }
-  return ferry_write_image(&program);
+  return request.launcher.options.simulate ? simulate(&program)
+                                           : ferry_write_image(&program);
 }

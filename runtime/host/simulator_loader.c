@@ -1,0 +1,4 @@
+/* A simulated program is linked with this library, which has no code. Its job
+ * is to depend on the simulator's libcuda.so beside it. libomptarget asks for
+ * that name later, and gets the one that is already loaded, whatever driver or
+ * stub the environment offers. */
