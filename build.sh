@@ -1,15 +1,19 @@
 #!/usr/bin/env bash
 # Sets Ferry up on Debian 12 and builds it into build/.
 set -euo pipefail
+caller=$PWD
 cd "$(dirname "$0")"
 
 usage() {
   cat <<'END'
-usage: ./build.sh [build|demo|test|bench [ARGUMENT...]|packages [PACKAGE...]]
+usage: ./build.sh [build|demo|test|gpu [ARCH] [FOLDER...]|bench [ARGUMENT...]|packages [PACKAGE...]]
 
   build     install missing Debian packages, then build build/ (the default)
-  demo      build, translate a small module, and run an offloaded program
+  demo      build, translate a small module, and run an offloaded program on
+            the CPU device and on the simulated GPU
   test      build, then run the unit tests and the lit suite
+  gpu       build, then run the self-checking Fortran programs, and those in
+            each FOLDER, on this machine's GPU; ARCH is as in sm_90 or gfx90a
   bench     build, then measure Ferry beside the stock tools
   packages  only install what is missing, and any further PACKAGEs
 
@@ -75,6 +79,10 @@ demo() {
   show $ferry flang -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu docs/demo/saxpy.f90 \
     -o build/demo/saxpy
   show env OMP_TARGET_OFFLOAD=MANDATORY build/demo/saxpy
+  say "Building it for an NVIDIA GPU, and running it on the simulated one:"
+  show $ferry --simulate flang -fopenmp --offload-arch=sm_90 -O2 docs/demo/saxpy.f90 \
+    -o build/demo/saxpy-simulated
+  show env OMP_TARGET_OFFLOAD=MANDATORY build/demo/saxpy-simulated
   say "Done. To use Ferry: export PATH=\"$PWD/build/bin:\$PATH\""
 }
 
@@ -83,6 +91,28 @@ run_tests() {
   ctest --test-dir build --output-on-failure --exclude-regex '^lit$' || status=$?
   cmake --build build --target check-lit || status=$?
   return $status
+}
+
+run_on_gpu() {
+  local bindir found arch folder programs
+  bindir=${LLVM_ROOT:+$LLVM_ROOT/bin}
+  found=$("${bindir:-$(llvm-config-22 --bindir)}/offload-arch" 2>/dev/null) || true
+  [[ -n $found ]] ||
+    fail "this machine has no NVIDIA or AMD GPU with a driver; ./build.sh test uses the simulated one"
+  arch=${found%%$'\n'*}
+  if [[ ${1:-} == sm_* || ${1:-} == gfx* ]]; then
+    arch=$1
+    shift
+  fi
+  mapfile -t programs < <(grep -l '%runs-on-gpus' test/fortran/*.f90)
+  for folder in "$@"; do
+    [[ $folder == /* ]] || folder=$caller/$folder
+    compgen -G "$folder/*.f90" >/dev/null || fail "there is no .f90 file in $folder"
+    programs+=("$folder"/*.f90)
+  done
+  build
+  say "Running ${#programs[@]} programs on $arch"
+  PATH="$PWD/build/bin:$PATH" FERRY_OPTIONS='' test/device-link/run-programs.sh "$arch" "${programs[@]}"
 }
 
 case ${1:-build} in
@@ -94,6 +124,10 @@ demo)
 test)
   build "${test_packages[@]}"
   run_tests
+  ;;
+gpu)
+  install_packages
+  run_on_gpu "${@:2}"
   ;;
 bench)
   build python3

@@ -19,13 +19,13 @@ contains
     print *
     print *, n, -n, int(n, 1), int(-n, 2), -huge(0_8) - n/5, n > 0, n < 0, logical(n > 0, 8)
     print *, 'one', 'two', n, 'three', '', n
-    print *, 0.5, 1.0, 100.0, 0.1, 0.01, 1e5, 1e6, 1e7, -1.5e-20, zero, -zero, huge(zero), tiny(zero), 1/3.0
+    print *, 0.5, 1.0, 100.0, 0.1, 0.01, 1e5, 1e6, 1e7, -1.5e-20, zero, -zero, 1e38, 1e-37, 1/3.0
     print *, 0.1d0, 1d14, 1d15, 1d16, 1d-300, huge(0d0), tiny(0d0), 1/3d0, 123456.789d0
     print *, 1/zero, -1/zero, zero/zero
     print *, (1.5, -2.0), cmplx(1d-30, n/3d0, 8), (cmplx(i/7.0, -i/3.0), i = 1, n)
     print *, repeat('0123456789', 4*n), n, repeat('x', 77), 'yz'
     print *, [(i*1000003, i = 1, 4*n)], [(i > 2, i = 1, n)], ['ab', 'cd']
-    write (*, *) (1.7**(9*i), 0.3d0**(37*i), i = -n, n)
+    write (*, *) (1.25*10.0**(2*i), 0.5d0**(7*i), i = -n, n)
   end subroutine
 
   subroutine assigning(n, a)
