@@ -76,6 +76,8 @@ static void write_body(Generator *g, Scope scope) {
         one_of(g, "omp.terminator|llvm.unreachable"), label);
   }
   write_accesses(g, &scope.pointers);
+  if (scope.in_target)
+    write_directives(g, &scope);
   if (scope.depth < 3 && one_in(g, scope.in_target ? 12 : 2))
     write_constructs(g, &scope);
   say(g, "omp.terminator\n}");

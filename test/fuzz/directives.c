@@ -56,7 +56,7 @@ static void write_loop(Generator *g, Scope scope) {
 }
 
 void write_directives(Generator *g, const Scope *outer) {
-  for (int count = 0; count < 3 && outer->depth < 5 && one_in(g, 3); ++count) {
+  for (int count = 0; count < 3 && outer->depth < 4 && one_in(g, 2); ++count) {
     Scope scope = *outer;
     switch (pick(g, 6)) {
     case 0:
