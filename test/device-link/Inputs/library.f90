@@ -43,6 +43,7 @@ contains
     a(2, :) = a(1, size(a, 2):1:-1)
     a(1, 2:) = a(1, :size(a, 2) - 1)
     print *, a
+    print *, size(a, n - 3), lbound(a, n - 4), ubound(a), transfer(real(n), 1), transfer(a(1, :2), [1_2]), transfer(a, 1_8, 2)
     call double(a(2, :), size(a, 2))
     grown = a(2, :)
     grown = [grown, n]
@@ -107,6 +108,11 @@ program library
   use exercises
   implicit none
   integer :: n, a(3, 4)
+  type pair
+    integer :: first, second
+  end type
+  type(pair), allocatable :: here(:), there(:)
+  complex :: total
   n = 5
   !$omp target map(from: a)
   call printing(n)
@@ -114,4 +120,18 @@ program library
   call records(n)
   call reducing(a, n + 0.5d0)
   !$omp end target
+
+  ! The descriptors of mapped records name the host's description of the type.
+  allocate (here(2), there(2))
+  here = pair(1, 2)
+  !$omp target map(here, there)
+  there = here
+  !$omp end target
+  total = 0
+  !$omp target teams distribute parallel do map(total)
+  do n = 1, 200
+    !$omp atomic
+    total = total + (1.0, 2.0)
+  end do
+  print *, there, total
 end program

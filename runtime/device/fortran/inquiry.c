@@ -1,0 +1,66 @@
+/* Questions about an array's shape that flang does not answer in place, such as
+ * those with a DIM= that is not constant, and TRANSFER. */
+#include "runtime/device/fortran/fortran.h"
+
+static Dimension dimension_of(const Descriptor *array, int dim,
+                              Statement where) {
+  if (dim < 1 || dim > array->rank)
+    __ferry_crash(where, "DIM= is not a dimension of the array");
+  Dimension dimension = array->dimensions[dim - 1];
+  return dimension.extent ? dimension : (Dimension){.lower = 1};
+}
+
+int64_t _FortranASize(const Descriptor *array, const char *file, int line) {
+  return element_count(array);
+}
+
+int64_t _FortranASizeDim(const Descriptor *array, int dim, const char *file,
+                         int line) {
+  return dimension_of(array, dim, (Statement){file, line}).extent;
+}
+
+int64_t _FortranALboundDim(const Descriptor *array, int dim, const char *file,
+                           int line) {
+  return dimension_of(array, dim, (Statement){file, line}).lower;
+}
+
+void _FortranAUbound(char *result, const Descriptor *array, int kind,
+                     const char *file, int line) {
+  for (int dim = 1; dim <= array->rank; dim++, result += kind) {
+    Dimension dimension = dimension_of(array, dim, (Statement){file, line});
+    __int128 upper = dimension.lower + dimension.extent - 1;
+    memcpy(result, &upper, (size_t)kind);
+  }
+}
+
+/* The result has `count` elements, and is a scalar if its rank is 0. */
+static void transfer(Descriptor *result, const Descriptor *source,
+                     const Descriptor *mold, uint8_t rank, int64_t count) {
+  result->rank = rank;
+  result->type = mold->type;
+  result->element_size = mold->element_size;
+  if (rank)
+    result->dimensions[0] = (Dimension){1, count > 0 ? count : 0, 0};
+  size_t room = __ferry_lay_out(result);
+  char *next = result->base = __ferry_allocate(room);
+  for (int64_t i = 0, items = element_count(source); i < items && room; i++) {
+    size_t bytes = source->element_size < room ? source->element_size : room;
+    memcpy(next, element(source, i), bytes);
+    next += bytes;
+    room -= bytes;
+  }
+}
+
+void _FortranATransfer(Descriptor *result, const Descriptor *source,
+                       const Descriptor *mold, const char *file, int line) {
+  size_t bytes = source->element_size * (size_t)element_count(source),
+         size = mold->element_size;
+  transfer(result, source, mold, mold->rank > 0,
+           size ? (int64_t)((bytes + size - 1) / size) : 0);
+}
+
+void _FortranATransferSize(Descriptor *result, const Descriptor *source,
+                           const Descriptor *mold, const char *file, int line,
+                           int64_t count) {
+  transfer(result, source, mold, 1, count);
+}
