@@ -91,11 +91,14 @@ static inline char *resolve(Thread *thread, uint64_t address, uint64_t size,
     if ((access & SIM_ATOMIC) && (access & SIM_WRITES))
       refuse(address, size, access, site,
              ": a GPU has no atomic operations on stack memory");
-  } else if ((bytes = shared_bytes(thread->team, address, size))) {
+  } else if (!((address - thread->team->shared_address) >> TEAM_SHARED_SHIFT)) {
     space = SIM_SHARED;
-  } else if (!(bytes = host_bytes(thread, address, size, site))) {
-    refuse(address, size, access, site, "");
+    bytes = shared_bytes(thread->team, address, size);
+  } else {
+    bytes = host_bytes(thread, address, size, site);
   }
+  if (!bytes)
+    refuse(address, size, access, site, "");
 
   SimSpace stated = space_of(access);
   if (stated != SIM_GENERIC && stated != space &&

@@ -222,7 +222,7 @@ void ferry_unblock(Thread *thread);
 
 /* barrier.c and warp.c. An exit can complete what others wait for. */
 void ferry_settle_barriers(Team *team, const Thread *mover);
-void ferry_settle_warp(Team *team, unsigned warp);
+void ferry_settle_warp(Team *team, unsigned index);
 void ferry_release_converged(Worker *worker);
 
 /* progress.c */

@@ -6,7 +6,8 @@
 
 typedef struct Thread Thread;
 
-#define PRINTS(position) __attribute__((format(printf, position, position + 1)))
+#define PRINTS(position)                                                       \
+  __attribute__((format(printf, position, (position) + 1)))
 
 /* For a fault of the host, or of the simulator's setting. */
 PRINTS(1) _Noreturn void ferry_stop_host(const char *format, ...);

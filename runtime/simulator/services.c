@@ -13,7 +13,7 @@ uint64_t ferry_sim_malloc(uint32_t site, uint64_t size) {
   if (size > device->heap_limit)
     return 0;
   uint64_t address = 0;
-  if ((device->heap_used += size) <= device->heap_limit)
+  if (atomic_fetch_add(&device->heap_used, size) + size <= device->heap_limit)
     address = ferry_allocate(&device->arena, size, BLOCK_OF_KERNEL, NULL);
   if (!address)
     device->heap_used -= size;

@@ -18,12 +18,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import launches
+import simulator
 import workload
 
 ROOT = Path(__file__).resolve().parents[2]
 SIZES = {"kernels": 2000, "launches": 1500, "maps": 12000, "members": 15000, "data": 3000,
          "loops": 2000}
-PARTS = ("translation", "startup", "offload")
+PARTS = ("translation", "startup", "offload", "simulator")
 
 FLOOR = """\
 The floor is the time that `opt` takes to parse, verify and print Ferry's output. The bound is the
@@ -186,6 +187,8 @@ def main() -> None:
             startup(setup)
     if "offload" in parts:
         launches.report(ferry, setup.llvm_bin, args.quick)
+    if "simulator" in parts:
+        simulator.report(ferry, args.quick)
 
 
 if __name__ == "__main__":

@@ -16,22 +16,31 @@
 ! BARRIER: the second loop overtook the first
 !
 ! The first thread's variable stays on its stack.
-! RUN: %{edit} 's/call [^@]*@__kmpc_alloc_shared\(i64 ([0-9]+)\).*/alloca [\1 x i8], align 16/; /call void @__kmpc_free_shared/d' %{fails} --check-prefix=STACK
+! RUN: %{edit} 's/addrspacecast \(ptr addrspace\(3\) @ferry.local to ptr\)/%own/; s/^entry:/& %own = alloca i32/' %{fails} --check-prefix=STACK
 ! STACK: error: kernel {{.*}} on another thread's stack
 !
 ! The chunk of dist_schedule is lost.
-! RUN: %{edit} 's/\b(i32|i64) (%[0-9]+, )?13\b/\1 \226/g' %{fails} --check-prefix=CHUNK
+! RUN: %{edit} '/ = (mul|add) /s/, 13\b/, 26/' %{fails} --check-prefix=CHUNK
 ! CHUNK: the chunks went to other teams
+!
+! A record's member lies four bytes off.
+! RUN: %{edit} 's/(store double 2.50*e\+00, ptr) (%[0-9]+)/%off = getelementptr i8, ptr \2, i64 4\n\1 %off/' %{fails} --check-prefix=ALIGN
+! ALIGN: faults.f90:{{[0-9]+}}: error: kernel {{.*}} misaligned write of 8 bytes
 !
 ! An AMD kernel has no parameter for the last argument that the host passes.
 ! REDEFINE: %{arch} = gfx90a
 ! RUN: %{link} -c %s -o %t.o && %{link} %t.o -o %t && %run %t
-! RUN: %{edit} '/^define .*amdgpu_kernel/s/, ptr %[a-z][a-z_.]*\) /) /' %{fails} --check-prefix=AMD
+! RUN: %{edit} '/amdgpu_kernel.*, ptr %4\)/{s/, ptr %4\)/)/; n; s/$/\n%4 = bitcast ptr %3 to ptr/}' %{fails} --check-prefix=AMD
 ! AMD: the kernel reads its implicit arguments after {{[0-9]+}} bytes of parameters, but the host passes
 program faults
   use omp_lib, only: omp_get_team_num
   implicit none
   integer :: a(256), b(256), team(52), runs, i
+  type record
+    integer :: tag
+    real(8) :: x(2)
+  end type
+  type(record) :: r
 
   runs = 0
   !$omp target map(tofrom: runs) map(from: a, b)
@@ -60,4 +69,9 @@ program faults
     team(i) = omp_get_team_num()
   end do
   if (any(team /= [(mod((i - 1)/13, 2), i=1, 52)])) error stop 'the chunks went to other teams'
+
+  !$omp target map(from: r%x)
+  r%x(1) = 2.5d0
+  !$omp end target
+  if (r%x(1) /= 2.5d0) error stop 'the member did not come back'
 end program

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
-#define KERNEL(teams, threads, ...)                                            \
-  PRAGMA(omp target teams ompx_bare num_teams(teams) thread_limit(threads)     \
+#define KERNEL(groups, threads, ...)                                           \
+  PRAGMA(omp target teams ompx_bare num_teams(groups) thread_limit(threads)    \
              __VA_ARGS__)
 
 /* The host's side of a kernel is compiled too, but never runs. */

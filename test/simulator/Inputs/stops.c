@@ -67,26 +67,28 @@ static void atomic(void) {
 
 static void barrier(void) {
   KERNEL(1, 96) {
+    int id = wrong;
     if (THREAD < 32)
       (void)GPU(__nvvm_barrier_sync(0));
     else if (THREAD < 70)
-      (void)GPU(__nvvm_barrier_sync(wrong));
+      (void)GPU(__nvvm_barrier_sync(id));
   }
 }
 
 static void aligned(void) {
   KERNEL(1, 2) {
     if (THREAD && wrong)
-      SYNC_TEAM();
+      (void)GPU(__syncthreads());
     else
-      SYNC_TEAM();
+      (void)GPU(__syncthreads());
   }
 }
 
 static void warp(void) {
   KERNEL(1, 32) {
+    int mask = wrong ? 0x1ffff : 0xffff;
     if (THREAD < 16)
-      (void)GPU(__gpu_sync_lane(wrong ? 0x1ffff : 0xffff));
+      (void)GPU(__gpu_sync_lane(mask));
     SYNC_TEAM();
   }
 }

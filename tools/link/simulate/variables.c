@@ -184,10 +184,11 @@ static void find_pointers(Image *image, ValueList *records, uint64_t holder,
     return;
   }
   const Variable *target = variable_in(image, constant);
-  if (!target)
+  /* A shared variable has no one address. Clang makes such pointers, but only
+   * to keep the variable, and a kernel that followed one would be stopped. */
+  if (!target || target->is_shared)
     return;
-  if (target->is_shared ||
-      LLVMABISizeOfType(image->layout, type) != sizeof(uint64_t))
+  if (LLVMABISizeOfType(image->layout, type) != sizeof(uint64_t))
     ferry_sim_refuse(image, NULL,
                      "the simulator cannot initialise '%s' with the address of "
                      "'%s'",
