@@ -12,7 +12,7 @@ import launches
 
 ONE_CORE = {"OMP_NUM_THREADS": "1", "FERRY_SIMULATOR_CORES": "1"}
 # The options of the launcher and of flang, and enough launches to take a while.
-DEVICES = {
+DEVICES: dict[str, tuple[list[str], str, int]] = {
     "cpu": ([], "-fopenmp-targets=x86_64-pc-linux-gnu", 2000),
     "simulated": (["--simulate"], "--offload-arch=sm_90", 10),
 }
