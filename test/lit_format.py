@@ -1,19 +1,22 @@
 """lit's shell tests, with two additions.
 
-Each test has an empty folder %t.modules for flang's .mod files. A test that
-uses %{device} or %{flang-device} is run once for each of DEVICES, which give those
-flags, and %{on-gpu} as 0 or 1.
+Each test has an empty folder %t.modules for flang's .mod files.
+
+A test that says %{device} or %{flang-device}, itself or through a substitution,
+is run once for each device. They stand for that device's flags to `ferry build`
+and to flang, and %{on-gpu} for 0 or 1. A GPU is a simulated one.
 """
 
 import os
-import re
 import shutil
 
 import lit.formats
+import lit.Test
 import lit.TestRunner
 
 CPU = "-fopenmp-targets=x86_64-pc-linux-gnu"
-DEVICES = [None, "--offload-arch=sm_90 -g", "--offload-arch=sm_90 -O2"]
+USUAL_DEVICES = [None, "--offload-arch=sm_90 -O2"]
+MORE_DEVICES = ["--offload-arch=sm_90 -O0 -g", "--offload-arch=gfx90a -O2"]
 
 
 def run_on(gpu, test, lit_config):
@@ -28,9 +31,16 @@ def run_on(gpu, test, lit_config):
 
 class FerryTest(lit.formats.ShTest):
     def execute(self, test, lit_config):
-        with open(test.getSourcePath(), "rb") as file:
-            is_for_all = re.search(rb"%{(flang-)?device}", file.read())
-        for gpu in DEVICES if is_for_all else [None]:
+        with open(test.getSourcePath(), errors="replace") as file:
+            text = file.read()
+        is_for_all = "device}" in text or "%same-result" in text
+        if "more-gpus" not in lit_config.params:
+            devices = USUAL_DEVICES if is_for_all else [None]
+        elif is_for_all or "%runs-on-gpus" in text:
+            devices = MORE_DEVICES if is_for_all else [None]
+        else:
+            return lit.Test.Result(lit.Test.EXCLUDED)
+        for gpu in devices:
             result = run_on(gpu, test, lit_config)
             if result.code.isFailure:
                 break

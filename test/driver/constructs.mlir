@@ -1,6 +1,6 @@
 // Constructs whose device code depends on the derivation: counts that only the
 // host knows, a link variable, and a launch inside a host parallel region.
-// RUN: ferry build %s -o %t && %run %t | FileCheck %s
+// RUN: ferry build %{device} %s -o %t && %run %t | FileCheck %s
 // RUN: ferry build -O2 -g %s -o %t && %run %t | FileCheck %s
 // RUN: ferry build -c -g --offload-arch=sm_90,gfx90a %s -o %t.o
 

@@ -1,5 +1,5 @@
 // A kernel in the dialects that upstream can lower.
-// RUN: ferry run %s | FileCheck %s
+// RUN: ferry run %{device} %s | FileCheck %s
 // RUN: ferry run -O2 -g %s | FileCheck %s
 // 1 + 4 + 9 + 16, sqrt(49) + erf(0) + 10, ceil(7 / 2), then a count of calls.
 // CHECK: {{^}}30 17 4 2{{$}}

@@ -1,7 +1,7 @@
 // The runtime skips an `always, to` copy that has an attached pointer in its
 // range. So the optimiser must not join a member's copy with its record's.
-// RUN: ferry run %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
-// RUN: ferry --optimize run %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
+// RUN: ferry run %{device} %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
+// RUN: ferry --optimize run %{device} %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
 // CHECK: host 42 1 2 3 4 5 6 7 8 9
 
 !record = !llvm.struct<(ptr, i32)>

@@ -1,6 +1,6 @@
 // Every capture kind, and a pointer of another address space, on the device and
 // in the fallback.
-// RUN: ferry build %s %S/Inputs/numbers.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/numbers.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines
 // RUN: env OMP_TARGET_OFFLOAD=DISABLED %t | FileCheck %s --match-full-lines
 

@@ -1,6 +1,6 @@
 // `delete` ends the mapping of a record that is on the device only for its
 // pointers, although under the newer rules no entry moves those.
-// RUN: ferry run %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
+// RUN: ferry run %{device} %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
 //      CHECK: device {{-?[0-9]+ -?[0-9]+ -?[0-9]+ -?[0-9]+}} - - - - - -
 // CHECK-NEXT: device - - - - - - - - - -
 

@@ -1,6 +1,6 @@
 // A mapper that applies itself to the next node brings a whole list to the device
 // and back, in both generations' spellings, and leaves nothing behind.
-// RUN: ferry build %s %S/Inputs/linked_list.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/linked_list.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines
 
 //      CHECK: 1 nodes: 1 on the device, 1 doubled, 1 linked, 0 left

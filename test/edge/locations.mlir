@@ -1,6 +1,6 @@
 // A target with any kind of location, also one that it shares with another, gets
 // a kernel of its own. Each here raises another number.
-// RUN: ferry build %s %S/Inputs/numbers.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/numbers.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines
 // RUN: env OMP_TARGET_OFFLOAD=DISABLED %t | FileCheck %s --match-full-lines
 

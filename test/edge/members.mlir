@@ -1,6 +1,6 @@
 // A kernel reaches a member through its record or by its own block argument,
 // whichever the target lists. Only the mapped members come back.
-// RUN: ferry build %s %S/Inputs/numbers.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/numbers.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines
 
 !record = !llvm.struct<(i32, i32, i32, struct<(i32, i32)>, i32)>

@@ -2,7 +2,7 @@
 // runtime's location strings nor the names of symbols.
 // RUN: rm -rf %t && mkdir -p "%t/l'été; \"x\""
 // RUN: cp %s "%t/l'été; \"x\"/a;b é.mlir"
-// RUN: cd %t && ferry build "l'été; \"x\"/a;b é.mlir" %S/Inputs/numbers.c -o program
+// RUN: cd %t && ferry build %{device} "l'été; \"x\"/a;b é.mlir" %S/Inputs/numbers.c -o program
 // RUN: env LIBOMPTARGET_INFO=1 %run ./program > out 2> trace
 // RUN: FileCheck %s --match-full-lines < out
 // RUN: FileCheck %s --check-prefix=TRACE < trace

@@ -1,5 +1,5 @@
 // Counts and device numbers of any width, and a target within a target.
-// RUN: ferry build %s %S/Inputs/numbers.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/numbers.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines
 // RUN: env OMP_TARGET_OFFLOAD=DISABLED %t | FileCheck %s --match-full-lines
 

@@ -1,6 +1,6 @@
 // Only in flang's modules does a last dimension without a stride in bytes stand
 // for a character's length. Here it is the row of a 5 by 2 array.
-// RUN: ferry run %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
+// RUN: ferry run %{device} %s %S/Inputs/numbers.c | FileCheck %s --match-full-lines
 // CHECK: device - - - - - - 6 7 - -
 
 llvm.func @print_device()

@@ -1,7 +1,7 @@
 // An update from a whole record also brings back what its member's mapper points
 // at. The runtime mends attached host pointers only when the update ends, so the
 // mapper has to run before the record's bytes arrive.
-// RUN: ferry build %s %S/Inputs/numbers.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/numbers.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines
 // CHECK: host 42 1 2 3 4 5 6 7 8 9
 

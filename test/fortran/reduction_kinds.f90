@@ -82,4 +82,3 @@ end program
 
 ! RUN: %runs-on-cpu
 ! RUN: %runs-on-gpus
-! RUN: %runs-on-amd

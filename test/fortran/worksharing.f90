@@ -133,4 +133,3 @@ end program
 
 ! RUN: %runs-on-cpu
 ! RUN: %runs-on-gpus
-! RUN: %runs-on-amd

@@ -1,8 +1,8 @@
 // Entries that move nothing go, and those that touch become one. The data is the
 // same, and the entries that follow still find their records.
-// RUN: ferry build %s %S/Inputs/compact.c -o %t.plain
+// RUN: ferry build %{device} %s %S/Inputs/compact.c -o %t.plain
 // RUN: %run %t.plain | FileCheck %s --match-full-lines
-// RUN: ferry --optimize --remarks build %s %S/Inputs/compact.c -o %t 2> %t.remarks
+// RUN: ferry --optimize --remarks build %{device} %s %S/Inputs/compact.c -o %t 2> %t.remarks
 // RUN: %run %t | FileCheck %s --match-full-lines
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
 // RUN: ferry --optimize mlir-translate --mlir-to-llvmir %s | FileCheck %s --check-prefix=PLAN
@@ -105,8 +105,13 @@ llvm.func @after_a_record(%record: !llvm.ptr, %x: !llvm.ptr) -> i32 {
   %wanted = omp.map.info var_ptr(%x : !llvm.ptr, i32) map_clauses(return_param) capture(ByRef) -> !llvm.ptr
   omp.target_data map_entries(%mr, %mx : !llvm.ptr, !llvm.ptr) use_device_addr(%wanted -> %device : !llvm.ptr) {
     llvm.store %one, %x : i32, !llvm.ptr
-    %value = llvm.load %device : !llvm.ptr -> i32
-    llvm.store %value, %seen : i32, !llvm.ptr
+    %there = omp.map.info var_ptr(%device : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
+    %result = omp.map.info var_ptr(%seen : !llvm.ptr, i32) map_clauses(from) capture(ByRef) -> !llvm.ptr
+    omp.target has_device_addr(%there -> %from : !llvm.ptr) map_entries(%result -> %to : !llvm.ptr) {
+      %value = llvm.load %from : !llvm.ptr -> i32
+      llvm.store %value, %to : i32, !llvm.ptr
+      omp.terminator
+    }
     omp.terminator
   }
   %result = llvm.load %seen : !llvm.ptr -> i32

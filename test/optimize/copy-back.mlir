@@ -1,7 +1,7 @@
 // Maps whose `from` carries what was written through another.
-// RUN: ferry build %s %S/Inputs/copy_back.c -o %t.plain
+// RUN: ferry build %{device} %s %S/Inputs/copy_back.c -o %t.plain
 // RUN: %run %t.plain | FileCheck %s --match-full-lines
-// RUN: ferry --optimize --remarks build %s %S/Inputs/copy_back.c -o %t 2> %t.remarks
+// RUN: ferry --optimize --remarks build %{device} %s %S/Inputs/copy_back.c -o %t 2> %t.remarks
 // RUN: %run %t | FileCheck %s --match-full-lines
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
 

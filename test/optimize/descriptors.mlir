@@ -1,7 +1,7 @@
 // Private descriptors under the newer rules, where only an attach map attaches.
-// RUN: ferry build %s %S/Inputs/descriptors.c -o %t.plain
+// RUN: ferry build %{device} %s %S/Inputs/descriptors.c -o %t.plain
 // RUN: %run %t.plain | FileCheck %s --match-full-lines
-// RUN: ferry --optimize --remarks build %s %S/Inputs/descriptors.c -o %t 2> %t.remarks
+// RUN: ferry --optimize --remarks build %{device} %s %S/Inputs/descriptors.c -o %t 2> %t.remarks
 // RUN: %run %t | FileCheck %s --match-full-lines
 // RUN: %run bash -c '%t absent; echo "status $?"' 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks

@@ -1,6 +1,6 @@
 // A pointer that is not its descriptor's first field is attached in its own
 // place. The fields around it arrive intact, and come back.
-// RUN: ferry build %s %S/Inputs/attach_field.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/attach_field.c -o %t
 // RUN: %run %t | FileCheck %s
 // RUN: ferry build -O2 %s %S/Inputs/attach_field.c -o %t
 // RUN: %run %t | FileCheck %s

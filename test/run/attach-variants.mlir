@@ -1,7 +1,7 @@
 // Which address a kernel finds in a descriptor, for each way to map one, with
 // the descriptor, its data, both or neither on the device beforehand. The driver
 // compares addresses, since a host address would work on the CPU device too.
-// RUN: ferry build %s %S/Inputs/attach_variants.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/attach_variants.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines
 // RUN: ferry build -O2 %s %S/Inputs/attach_variants.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines

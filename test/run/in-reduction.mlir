@@ -1,6 +1,6 @@
 // A target takes part in the task reduction around it, in both spellings, at
 // once and deferred. The original changes only when the taskgroup ends.
-// RUN: ferry build %s %S/Inputs/in_reduction.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/in_reduction.c -o %t
 // RUN: %run %t | FileCheck %s
 // RUN: env OMP_TARGET_OFFLOAD=DISABLED %t | FileCheck %s
 

@@ -1,6 +1,6 @@
 // Intrinsics in a kernel give the same values on the device and in the fallback.
 // The input is 1 to 8. Each row of the output starts as eight zeros.
-// RUN: ferry build %s %S/Inputs/intrinsics.c -o %t
+// RUN: ferry build %{device} %s %S/Inputs/intrinsics.c -o %t
 // RUN: %run %t | FileCheck %s --match-full-lines -DWHERE=device
 // RUN: %run %t fallback | FileCheck %s --match-full-lines -DWHERE=host
 // RUN: ferry build -O2 -g %s %S/Inputs/intrinsics.c -o %t

@@ -1,6 +1,6 @@
 // Private and firstprivate variables on omp.target: on the device, in the
 // fallback, and deferred behind a task that waits until the host has moved on.
-// RUN: ferry build %s %S/Inputs/private.c -o %t
+// RUN: ferry build %{device} -DON_GPU=%{on-gpu} %s %S/Inputs/private.c -o %t
 // RUN: %run %t | FileCheck %s
 // RUN: env OMP_TARGET_OFFLOAD=DISABLED %t | FileCheck %s
 

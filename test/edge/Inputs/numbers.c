@@ -20,9 +20,11 @@ void print_host(void) {
 void print_device(void) {
   printf("device");
   for (int i = 0; i < COUNT; ++i) {
-    const int *copy = omp_get_mapped_ptr(&numbers[i], omp_get_default_device());
-    if (copy)
-      printf(" %d", *copy);
+    int device = omp_get_default_device(), value = 0;
+    const int *copy = omp_get_mapped_ptr(&numbers[i], device);
+    if (copy && !omp_target_memcpy(&value, copy, sizeof value, 0, 0,
+                                   omp_get_initial_device(), device))
+      printf(" %d", value);
     else
       printf(" -");
   }

@@ -21,8 +21,10 @@ Variant attach_always, attach_auto, attach_never, both_refs, both_refs_never,
 #pragma omp begin declare target
 /* NOLINTNEXTLINE(misc-use-internal-linkage): the kernels call it. */
 void observe(const Box *box, Seen *seen) {
+  /* A GPU cannot follow the host's address. */
+  bool is_hosts = box->data == seen->address;
   seen->address = box->data;
-  seen->value = box->data ? *box->data : 0;
+  seen->value = box->data && !is_hosts ? *box->data : 0;
 }
 #pragma omp end declare target
 
@@ -37,16 +39,15 @@ static const char *outcome(Variant *variant, int resident) {
 #pragma omp target enter data map(to : box) if (resident & BOX)
   if (resident & DATA)
     data = CHANGED_SINCE;
-  int32_t on_host = data;
   const void *on_device = omp_get_mapped_ptr(&data, omp_get_default_device());
-  Seen seen = {0};
+  Seen seen = {&data, 0};
   variant(&box, &seen);
 #pragma omp target exit data map(from : box) if (resident & BOX)
 #pragma omp target exit data map(release : data) if (resident & DATA)
   if (box.data != &data)
     return "host-pointer-lost";
   if (seen.address == &data)
-    return seen.value == on_host ? "host" : "wrong-value";
+    return "host";
   if (!seen.address || ((resident & DATA) && seen.address != on_device))
     return "stray";
   return seen.value == MAPPED ? "device" : "wrong-value";

@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifndef ON_GPU
+#define ON_GPU 0
+#endif
+
 enum { LENGTH = 64 };
 
 typedef struct {

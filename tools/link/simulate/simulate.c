@@ -6,6 +6,7 @@
 
 #include "llvm-c/Comdat.h"
 #include "llvm-c/DebugInfo.h"
+#include "llvm-c/Transforms/PassBuilder.h"
 
 #include <string.h>
 
@@ -79,7 +80,16 @@ static void describe(Image *image, LLVMValueRef kernels) {
   LLVMSetVisibility(record, LLVMProtectedVisibility);
 }
 
+/* Each lane's access then gets a check of its own. */
+static void split_masked_accesses(Image *image) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMCantFail(LLVMRunPasses(image->module, "scalarize-masked-mem-intrin", NULL,
+                             options));
+  LLVMDisposePassBuilderOptions(options);
+}
+
 static void rewrite_module(Image *image) {
+  split_masked_accesses(image);
   resolve_aliases(image);
   find_functions(image);
   ferry_sim_find_variables(image);

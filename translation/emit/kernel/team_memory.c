@@ -244,6 +244,23 @@ static void release(Mover *m, LLVMValueRef exit) {
   call(m, m->unshare, (LLVMValueRef[]){m->newest, until});
 }
 
+/* An alloca behind a call would stop being part of the fixed frame when that
+ * call is inlined, and a GPU has little stack beyond the frames. */
+static void keep_frame_first(const Unit *unit, LLVMValueRef function) {
+  LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(function);
+  for (LLVMValueRef at = LLVMGetFirstInstruction(entry), next; at; at = next) {
+    next = LLVMGetNextInstruction(at);
+    if (!LLVMIsAAllocaInst(at) || !LLVMIsAConstantInt(LLVMGetOperand(at, 0)))
+      continue;
+    LLVMInstructionRemoveFromParent(at);
+    LLVMPositionBuilderBefore(unit->alloca_builder,
+                              LLVMGetFirstInstruction(entry));
+    size_t length = 0;
+    LLVMInsertIntoBuilderWithName(unit->alloca_builder, at,
+                                  LLVMGetValueName2(at, &length));
+  }
+}
+
 static void move_locals(Mover *m, LLVMValueRef function, LLVMValueRef start) {
   FERRY_LIST(LLVMValueRef) cells = {0}, exits = {0};
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
@@ -266,6 +283,8 @@ static void move_locals(Mover *m, LLVMValueRef function, LLVMValueRef start) {
   for (size_t i = 0; i < exits.count && m->newest; ++i)
     release(m, exits.items[i]);
   LLVMInstructionEraseFromParent(m->anchor);
+  if (m->newest)
+    keep_frame_first(m->unit, function);
 }
 
 bool ferry_share_locals(Unit *unit, const Table *forking) {
