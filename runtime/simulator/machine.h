@@ -152,7 +152,7 @@ typedef struct Worker {
   uint64_t random;
   void *scheduler;
 
-  uint32_t ready_count, converging_count;
+  uint32_t ready_count, paused_count, converging_count;
   Thread *first_paused, *last_paused;
   uint32_t idle_turns, stuck_count;
   uint64_t stuck_epoch;

@@ -15,6 +15,9 @@ enum {
   /* One turn in this many goes to a paused thread. */
   PAUSED_SHARE = 8,
   IDLE_TURNS_BEFORE_YIELDING_CORE = 256,
+  /* How often a thread may pause in one round of a waiting loop, and once more.
+   */
+  TURNS_TO_LEAVE_A_WAIT = 3,
 };
 
 _Thread_local Thread *ferry_running;
@@ -42,6 +45,7 @@ void ferry_pause(Thread *thread) {
   else
     worker->first_paused = thread;
   worker->last_paused = thread;
+  worker->paused_count++;
   suspend(thread);
 }
 
@@ -92,8 +96,17 @@ static void settle(Thread *thread) {
     ferry_report_deadlock(team);
 }
 
+/* A paused lane may be free to go on, and then belongs with the others. */
+static bool have_all_arrived(const Worker *worker) {
+  return !worker->ready_count &&
+         (!worker->paused_count ||
+          worker->idle_turns >=
+              TURNS_TO_LEAVE_A_WAIT *
+                  (worker->paused_count + worker->converging_count));
+}
+
 static Thread *choose(Worker *worker, uint64_t random) {
-  if (!worker->ready_count && worker->converging_count)
+  if (worker->converging_count && have_all_arrived(worker))
     ferry_release_converged(worker);
   if (worker->ready_count &&
       (!worker->first_paused || random % PAUSED_SHARE != 0)) {
@@ -108,6 +121,7 @@ static Thread *choose(Worker *worker, uint64_t random) {
     sched_yield();
   Thread *thread = worker->first_paused;
   worker->first_paused = thread->next_paused;
+  worker->paused_count--;
   return thread;
 }
 

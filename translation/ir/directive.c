@@ -52,9 +52,11 @@ static const struct {
 
 DirectiveKind ferry_directive_kind(MlirOperation op) {
   DirectiveKind kind = 0;
-  while (kind < DIRECTIVE_NONE && !ferry_op_is(op, directives[kind].name))
+  while (kind < DIRECTIVE_ATOMIC && !ferry_op_is(op, directives[kind].name))
     ++kind;
-  return kind;
+  return kind < DIRECTIVE_ATOMIC || ferry_op_begins(op, "omp.atomic.")
+             ? kind
+             : DIRECTIVE_NONE;
 }
 
 Directive ferry_directive(MlirOperation op) {

@@ -25,6 +25,7 @@ typedef enum {
   DIRECTIVE_TASKWAIT,
   DIRECTIVE_TASKYIELD,
   DIRECTIVE_THREADPRIVATE,
+  DIRECTIVE_ATOMIC, /* any of the four */
   DIRECTIVE_NONE,
 } DirectiveKind;
 

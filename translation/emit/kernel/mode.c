@@ -135,7 +135,7 @@ static bool can_run_on_every_thread(Survey *s, const Construct *target) {
 
 static MlirWalkResult find_runtime_use(MlirOperation op, void *found) {
   DirectiveKind kind = ferry_directive_kind(op);
-  bool is_plain = kind == DIRECTIVE_NONE ||
+  bool is_plain = kind == DIRECTIVE_NONE || kind == DIRECTIVE_ATOMIC ||
                   (kind == DIRECTIVE_TEAMS &&
                    !ferry_directive(op).clauses[CLAUSE_REDUCTION].count);
   if (is_plain && !ferry_op_is(op, "llvm.call") &&

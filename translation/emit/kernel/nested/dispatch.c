@@ -1,6 +1,7 @@
 /* Which constructs within device code are Ferry's, and what it refuses of them.
- * Upstream keeps those that it lowers rightly in place: atomics, flushes and
- * masked regions, and on libomp also tasks, critical and ordered regions. */
+ * Upstream keeps those that it lowers rightly in place: atomics on scalars,
+ * flushes and masked regions, and on libomp also tasks, critical and ordered
+ * regions. */
 #include "translation/emit/kernel/nested/nested.h"
 
 static bool check_recipes(const Nested *n, ClauseKind clause,
@@ -98,6 +99,7 @@ static const struct {
     [DIRECTIVE_CANCELLATION_POINT] = {ferry_emit_cancel, false},
     /* One thread runs the whole of a loop that has these dependences. */
     [DIRECTIVE_ORDERED] = {emit_nothing, false},
+    [DIRECTIVE_ATOMIC] = {ferry_emit_atomic, false},
     [DIRECTIVE_ORDERED_REGION] = {ferry_emit_region, true},
     [DIRECTIVE_CRITICAL] = {ferry_emit_critical, true},
     [DIRECTIVE_TASK] = {run_at_once, true},
@@ -135,14 +137,22 @@ static void warn_of_lost_single(Unit *unit, MlirOperation op) {
                   "device's code; pass the value through a shared variable");
 }
 
+static bool is_ferrys(Unit *unit, MlirOperation op, DirectiveKind kind) {
+  if (kind == DIRECTIVE_NONE || !is_device_code(unit, op, kind))
+    return false;
+  if (kind == DIRECTIVE_ATOMIC)
+    return ferry_is_atomic_on_record(op);
+  return unit->reader.is_gpu ||
+         (!lowerings[kind].only_on_gpu &&
+          !(kind == DIRECTIVE_SIMD &&
+            ferry_op_is(mlirOperationGetParentOperation(op), "omp.taskloop")));
+}
+
 bool ferry_emit_nested(Unit *unit, MlirOperation op) {
   DirectiveKind kind = ferry_directive_kind(op);
   if (kind == DIRECTIVE_SINGLE)
     warn_of_lost_single(unit, op);
-  if (kind == DIRECTIVE_NONE || !is_device_code(unit, op, kind) ||
-      (!unit->reader.is_gpu &&
-       (lowerings[kind].only_on_gpu ||
-        ferry_op_is(mlirOperationGetParentOperation(op), "omp.taskloop"))))
+  if (!is_ferrys(unit, op, kind))
     return ferry_shim_forward(unit->shim, op);
   ferry_hoist_allocas(unit, ferry_current_function(unit));
   Nested nested;

@@ -162,4 +162,8 @@ bool ferry_emit_barrier(Nested *n);
 bool ferry_emit_cancel(Nested *n);
 bool ferry_emit_critical(Nested *n);
 
+/* atomic.c */
+bool ferry_is_atomic_on_record(MlirOperation op);
+bool ferry_emit_atomic(Nested *n);
+
 #endif
