@@ -54,9 +54,14 @@ static Description describe_block(const Arena *arena, uint64_t address) {
       (offset >= block->size && to_next < offset - block->size);
   if (is_nearer_to_next && ferry_arena_has(arena, address + to_next)) {
     const Block *next = ferry_block_at(arena, address + to_next, &ignored);
+    /* Either block may be the one that was meant. */
+    Description before = say("%" PRIu64 " bytes before %s (%" PRIu64 " bytes)",
+                             to_next, name_block(next).text, next->size);
+    if (next->kind != BLOCK_UNUSED && block->kind == BLOCK_UNUSED)
+      return before;
     if (next->kind != BLOCK_UNUSED)
-      return say("%" PRIu64 " bytes before %s (%" PRIu64 " bytes)", to_next,
-                 name_block(next).text, next->size);
+      return say("%s, and %s", before.text,
+                 place_in(name_block(block).text, block->size, offset).text);
   }
   if (block->kind == BLOCK_UNUSED)
     return say("outside every block");

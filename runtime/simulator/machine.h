@@ -154,6 +154,7 @@ typedef struct Worker {
 
   uint32_t ready_count, paused_count, converging_count;
   Thread *first_paused, *last_paused;
+  uint32_t turns_since_arrival; /* Of paused threads, since a lane converged. */
   uint32_t idle_turns, stuck_count;
   uint64_t stuck_epoch;
 

@@ -55,6 +55,7 @@ void ferry_block(Thread *thread, ThreadState state) {
   thread->state = state;
   if (state == THREAD_CONVERGING) {
     thread->worker->converging_count++;
+    thread->worker->turns_since_arrival = 0;
   } else {
     thread->team->blocked++;
     thread->worker->has_progressed = true;
@@ -99,10 +100,8 @@ static void settle(Thread *thread) {
 /* A paused lane may be free to go on, and then belongs with the others. */
 static bool have_all_arrived(const Worker *worker) {
   return !worker->ready_count &&
-         (!worker->paused_count ||
-          worker->idle_turns >=
-              TURNS_TO_LEAVE_A_WAIT *
-                  (worker->paused_count + worker->converging_count));
+         worker->turns_since_arrival >=
+             TURNS_TO_LEAVE_A_WAIT * worker->paused_count;
 }
 
 static Thread *choose(Worker *worker, uint64_t random) {
@@ -122,6 +121,7 @@ static Thread *choose(Worker *worker, uint64_t random) {
   Thread *thread = worker->first_paused;
   worker->first_paused = thread->next_paused;
   worker->paused_count--;
+  worker->turns_since_arrival++;
   return thread;
 }
 

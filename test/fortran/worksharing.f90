@@ -114,6 +114,16 @@ program worksharing
   if (last /= 15 .or. any(grid /= reshape([((10*i + k, i = 1, 7), k = 1, 5)], [7, 5]))) error stop 12
   if (any(owners(:, 1) /= 0) .or. any(owners(2:, 2) < owners(:n - 1, 2))) error stop 13
 
+  j = 3
+  !$omp target map(tofrom: j) map(from: a)
+  !$omp parallel do simd linear(j: 2)
+  do i = 1, n
+    a(i) = j
+    j = j + 2
+  end do
+  !$omp end target
+  if (j /= 3 + 2*n .or. any(a /= [(1 + 2*i, i = 1, n)])) error stop 15
+
   ! This loop has more iterations than its own type can count.
   k = 0
   !$omp target teams distribute parallel do reduction(+: k)

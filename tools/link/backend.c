@@ -100,21 +100,28 @@ static void turn_off_openmp_opt(Program *program) {
   }
 }
 
+static void run_passes(Program *program, const char *passes) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMPassBuilderOptionsSetLoopUnrolling(options, program->request->level > 1);
+  LLVMErrorRef error =
+      LLVMRunPasses(program->module, passes, program->machine, options);
+  if (error)
+    ferry_fail("cannot optimise: %s", LLVMGetErrorMessage(error));
+}
+
 void ferry_optimize_module(Program *program) {
-  int level = program->request->level;
   retarget(program);
-  if (!program->has_llvms_runtime)
-    turn_off_openmp_opt(program);
   char *problem = NULL;
   if (LLVMVerifyModule(program->module, LLVMReturnStatusAction, &problem))
     ferry_fail("the device's code is not valid LLVM IR: %s", problem);
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMPassBuilderOptionsSetLoopUnrolling(options, level > 1);
-  LLVMErrorRef error = LLVMRunPasses(
-      program->module, ferry_text("default<O%d>,globaldce", level),
-      program->machine, options);
-  if (error)
-    ferry_fail("cannot optimise: %s", LLVMGetErrorMessage(error));
+  if (!program->has_llvms_runtime) {
+    turn_off_openmp_opt(program);
+    run_passes(program, "always-inline");
+    ferry_call_workers_directly(program);
+    retarget(program); /* for the functions that were added */
+  }
+  run_passes(program,
+             ferry_text("default<O%d>,globaldce", program->request->level));
 }
 
 static int run(const Request *request, const Command *command) {

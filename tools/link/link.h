@@ -81,6 +81,10 @@ void ferry_adapt_flangs_code(Program *program);
 /* Removes what no kernel reaches, and hides what the host does not look up. */
 void ferry_prune(Program *program);
 
+/* workers.c */
+/* Has each kernel's waiting threads call its parallel regions directly. */
+void ferry_call_workers_directly(Program *program);
+
 /* math.c */
 /* Has the module call math.bc for all the mathematics that the GPU has no
  * instruction for, and links it. Returns whether there was any. */

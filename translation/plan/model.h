@@ -170,7 +170,9 @@ typedef struct {
   bool is_mode_stated;
   Handle teams; /* the omp.teams of the region */
   Value num_teams, target_limit, teams_limit, num_threads;
-  bool teams_inherit_limit; /* the target has a limit, and its teams none */
+  /* The target has a limit, which its teams inherit unless they have their own.
+   * Flang gives them their own on the device alone, so that may not count. */
+  bool teams_inherit_limit;
   /* Bounds that hold for every launch: -1 for none, 0 for unknown. */
   int32_t min_teams, max_teams, max_threads;
   const Loop *loops; /* whose iterations are spread over the teams */

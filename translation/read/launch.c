@@ -45,7 +45,7 @@ static void read_teams(Reading *r, MlirOperation teams) {
   if (!upper.ptr || launch->num_teams.is_constant)
     launch->min_teams = launch->max_teams = clamp(launch->num_teams.constant);
   launch->teams_limit = limit_threads(launch, limit, on_host(c, limit));
-  launch->teams_inherit_limit = launch->target_limit.handle && !limit.ptr;
+  launch->teams_inherit_limit = launch->target_limit.handle != NULL;
 }
 
 static void read_loops(Reading *r, MlirOperation nest) {

@@ -45,7 +45,8 @@ void __kmpc_get_shared_variables(void ***arguments) {
   *arguments = offered_arguments;
 }
 
-static void serve_leader(void) {
+/* Each kernel gets its own copy, whose call the device link makes direct. */
+__attribute__((always_inline)) static void serve_leader(void) {
   for (;;) {
     sync_block(BARRIER_FORK_JOIN);
     Work *work = NULL;

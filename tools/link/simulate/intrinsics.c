@@ -160,6 +160,15 @@ static void make_portable(Image *image, LLVMValueRef call, const char *name) {
                  LLVMGetIntrinsicDeclaration(image->module, id, &type, 1));
 }
 
+static void divide_by_root(Image *image, LLVMValueRef call) {
+  LLVMValueRef root = LLVMInstructionClone(call);
+  LLVMInsertIntoBuilder(image->builder, root);
+  make_portable(image, root, "llvm.sqrt");
+  ferry_sim_replace(call, LLVMBuildFDiv(image->builder,
+                                        LLVMConstReal(LLVMTypeOf(root), 1),
+                                        root, ""));
+}
+
 static const char *name_of(Image *image, LLVMValueRef callee) {
   if (!LLVMIsAInlineAsm(callee))
     return ferry_sim_name(callee);
@@ -185,6 +194,10 @@ void ferry_sim_lower_call(Image *image, LLVMValueRef call) {
       make_portable(image, call, arithmetic[i].portable);
       return;
     }
+  if (matches("llvm.amdgcn.rsq.f*", name)) {
+    divide_by_root(image, call);
+    return;
+  }
 
   bool is_portable = LLVMIsAIntrinsicInst(call);
   for (size_t i = 0; i < sizeof refused / sizeof *refused; i++)

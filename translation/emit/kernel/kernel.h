@@ -55,6 +55,8 @@ bool ferry_needs_operand(Unit *unit, MlirOpOperand use);
 MlirValue ferry_variable_of(MlirValue address);
 /* The local that an address lies in, or null. */
 Local *ferry_local_of(const Kernel *kernel, MlirValue address);
+/* Whether it is an argument of a GPU's kernel that lies in device memory. */
+bool ferry_is_mapped(const Kernel *kernel, MlirValue variable);
 Local *ferry_add_local(Kernel *kernel, MlirValue address, uint64_t size);
 /* Adds those of the region's arguments that were bound to the stack. */
 void ferry_find_local_arguments(Unit *unit, Kernel *kernel);

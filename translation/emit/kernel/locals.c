@@ -107,6 +107,12 @@ Local *ferry_local_of(const Kernel *kernel, MlirValue address) {
                 : NULL;
 }
 
+bool ferry_is_mapped(const Kernel *kernel, MlirValue variable) {
+  return kernel && kernel->is_on_gpu &&
+         ferry_argument_owner(variable).ptr == kernel->target.ptr &&
+         !ferry_local_of(kernel, variable);
+}
+
 Local *ferry_add_local(Kernel *kernel, MlirValue address, uint64_t size) {
   Local *local = FERRY_NEW(kernel->arena, Local, 1);
   *local = (Local){.address = address, .size = size};

@@ -120,12 +120,16 @@ static bool place_locals(Survey *s) {
   return true;
 }
 
-static bool can_run_on_every_thread(Survey *s, const Construct *target) {
+static bool add_target_variables(Survey *s, const Construct *target) {
   bool is_plain = !target->allocation_count;
   for (size_t i = 0; i < target->private_count; ++i)
     is_plain &= add_private(s, ferry_as_op(target->privates[i].recipe),
                             ferry_as_value(target->privates[i].argument));
-  if (!is_plain || !survey_region(s, s->kernel->target))
+  return is_plain;
+}
+
+static bool can_run_on_every_thread(Survey *s) {
+  if (!survey_region(s, s->kernel->target))
     return false;
   for (size_t i = 0; i < s->written.count; ++i)
     if (!ferry_local_of(s->kernel, s->written.items[i]))
@@ -147,6 +151,8 @@ static MlirWalkResult find_runtime_use(MlirOperation op, void *found) {
 
 void ferry_choose_mode(Unit *unit, Kernel *kernel, const Construct *target) {
   KernelMode asked = target->launch.mode;
+  Survey survey = {.unit = unit, .kernel = kernel};
+  bool is_plain = add_target_variables(&survey, target);
   if (asked == MODE_BARE) {
     /* Every thread runs its region by definition. One that may reach the
      * runtime has to start it, and that is all that SPMD mode adds. */
@@ -157,9 +163,8 @@ void ferry_choose_mode(Unit *unit, Kernel *kernel, const Construct *target) {
     kernel->mode = uses_runtime ? MODE_SPMD : MODE_BARE;
     return;
   }
-  Survey survey = {.unit = unit, .kernel = kernel};
   bool is_told_generic = asked == MODE_GENERIC && target->launch.is_mode_stated;
-  if (can_run_on_every_thread(&survey, target) && !is_told_generic &&
+  if (is_plain && !is_told_generic && can_run_on_every_thread(&survey) &&
       (survey.parallel.ptr || asked != MODE_GENERIC))
     kernel->mode = asked == MODE_NO_LOOP ? MODE_NO_LOOP : MODE_SPMD;
   else

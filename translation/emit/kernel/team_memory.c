@@ -6,14 +6,17 @@
  * A kernel's variables of fixed size go into the team's shared memory. All
  * others come from the runtime, and are chained so that they can be freed in
  * order. A routine keeps its stack when it runs within a parallel region, since
- * a region that it starts there has one thread. */
+ * a region that it starts there has one thread.
+ *
+ * A variable of run-time size also comes from the runtime whenever it is large,
+ * because NVIDIA's GPUs have 1 KiB of stack for all such variables. */
 #include "translation/emit/kernel/kernel.h"
 
 #include "llvm-c/DebugInfo.h"
 
 #include <string.h>
 
-enum { SHARED_SPACE = 3, KERNEL_BUDGET = 16384 };
+enum { SHARED_SPACE = 3, KERNEL_BUDGET = 16384, GROWING_STACK_BUDGET = 640 };
 /* A block begins with the previous one's address and its own size. */
 enum { HEADER_BYTES = 16, SIZE_OFFSET = 8 };
 
@@ -34,7 +37,8 @@ typedef struct {
   bool failed;
   /* Of the function in hand. */
   bool is_kernel;
-  uint64_t budget;
+  bool may_share;
+  uint64_t budget, largest_on_stack;
   LLVMValueRef anchor;           /* the end of what is added to its entry */
   LLVMValueRef newest, is_first; /* null until something is chained */
 } Mover;
@@ -51,7 +55,7 @@ static LLVMValueRef begin_helper(Unit *unit, const char *name,
   return function;
 }
 
-/* ptr share(ptr newest, i1 is_first, ptr on_stack, i64 size, i64 alignment) */
+/* ptr share(ptr newest, i1 is_moved, ptr on_stack, i64 size, i64 alignment) */
 static void write_share(Mover *m) {
   Unit *unit = m->unit;
   LLVMBuilderRef b = unit->builder;
@@ -115,8 +119,9 @@ static void begin_chain(Mover *m) {
   LLVMPositionBuilderBefore(b, m->anchor);
   m->newest = ferry_stack_cell(unit, unit->ptr, "shared");
   LLVMBuildStore(b, LLVMConstNull(unit->ptr), m->newest);
-  m->is_first = LLVMConstAllOnes(LLVMInt1TypeInContext(unit->context));
-  if (!m->is_kernel)
+  m->is_first =
+      LLVMConstInt(LLVMInt1TypeInContext(unit->context), m->may_share, false);
+  if (m->may_share && !m->is_kernel)
     m->is_first = LLVMBuildIsNull(
         b, ferry_call_runtime(unit, RUNTIME_LEVEL, NULL, 0), "");
 }
@@ -211,20 +216,26 @@ static void move(Mover *m, LLVMValueRef cell) {
   if (!m->newest)
     begin_chain(m);
   LLVMPositionBuilderBefore(b, is_fixed ? m->anchor : cell);
+  LLVMValueRef size =
+      LLVMBuildMul(b, LLVMBuildIntCast2(b, count, unit->i64, false, ""),
+                   ferry_i64(unit, (int64_t)each), "");
+  LLVMValueRef is_moved = m->is_first;
+  if (!is_fixed) {
+    LLVMValueRef is_large = LLVMBuildICmp(
+        b, LLVMIntUGT, size, ferry_i64(unit, (int64_t)m->largest_on_stack), "");
+    is_moved = escapes(&m->arena, cell) ? LLVMBuildOr(b, is_moved, is_large, "")
+                                        : is_large;
+    count = LLVMBuildSelect(b, is_moved, LLVMConstNull(LLVMTypeOf(count)),
+                            count, "");
+  }
   LLVMValueRef on_stack = LLVMConstNull(unit->ptr);
-  if (!m->is_kernel) {
-    LLVMValueRef none = LLVMConstNull(LLVMTypeOf(count));
-    on_stack = LLVMBuildArrayAlloca(
-        b, type,
-        is_fixed ? count : LLVMBuildSelect(b, m->is_first, none, count, ""),
-        "");
+  if (!m->is_kernel || !is_fixed) {
+    on_stack = LLVMBuildArrayAlloca(b, type, count, "");
     LLVMSetAlignment(on_stack, alignment);
     on_stack = ferry_convert(unit, on_stack, unit->ptr);
   }
   LLVMValueRef arguments[] = {
-      m->newest, m->is_first, on_stack,
-      LLVMBuildMul(b, LLVMBuildIntCast2(b, count, unit->i64, false, ""),
-                   ferry_i64(unit, (int64_t)each), ""),
+      m->newest, is_moved, on_stack, size,
       ferry_i64(unit, alignment > HEADER_BYTES ? alignment : HEADER_BYTES)};
   replace(m, cell, call(m, m->share, arguments));
 }
@@ -261,23 +272,40 @@ static void keep_frame_first(const Unit *unit, LLVMValueRef function) {
   }
 }
 
+static bool is_cast_at_once(LLVMValueRef cell) {
+  for (LLVMUseRef use = LLVMGetFirstUse(cell); use; use = LLVMGetNextUse(use))
+    if (!LLVMIsAAddrSpaceCastInst(LLVMGetUser(use)))
+      return false;
+  return true;
+}
+
+static bool may_outgrow_stack(const Unit *unit, LLVMValueRef cell) {
+  return !LLVMIsAConstantInt(LLVMGetOperand(cell, 0)) &&
+         (LLVMTypeOf(cell) == unit->ptr || is_cast_at_once(cell));
+}
+
 static void move_locals(Mover *m, LLVMValueRef function, LLVMValueRef start) {
   FERRY_LIST(LLVMValueRef) cells = {0}, exits = {0};
+  uint64_t growing = 0;
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block))
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
          at = LLVMGetNextInstruction(at))
-      if (LLVMIsAAllocaInst(at) && escapes(&m->arena, at))
-        *FERRY_PUSH(&m->arena, cells) = at;
-      else if (ferry_calls(at, "llvm.stackrestore") ||
-               (m->is_kernel ? ferry_calls(at, "__kmpc_target_deinit")
-                             : LLVMIsAReturnInst(at) != NULL))
+      if (LLVMIsAAllocaInst(at)) {
+        growing += may_outgrow_stack(m->unit, at);
+        if (may_outgrow_stack(m->unit, at) ||
+            (m->may_share && escapes(&m->arena, at)))
+          *FERRY_PUSH(&m->arena, cells) = at;
+      } else if (ferry_calls(at, "llvm.stackrestore") ||
+                 (m->is_kernel ? ferry_calls(at, "__kmpc_target_deinit")
+                               : LLVMIsAReturnInst(at) != NULL))
         *FERRY_PUSH(&m->arena, exits) = at;
   /* A placeholder, because the first instruction may itself be moved. */
   LLVMPositionBuilderBefore(m->unit->builder, start);
   m->anchor = LLVMBuildFreeze(m->unit->builder, ferry_i32(m->unit, 0), "");
   m->newest = NULL;
   m->budget = KERNEL_BUDGET;
+  m->largest_on_stack = GROWING_STACK_BUDGET / (growing ? growing : 1);
   for (size_t i = 0; i < cells.count; ++i)
     move(m, cells.items[i]);
   for (size_t i = 0; i < exits.count && m->newest; ++i)
@@ -291,11 +319,12 @@ bool ferry_share_locals(Unit *unit, const Table *forking) {
   Mover m = {.unit = unit};
   for (LLVMValueRef function = LLVMGetFirstFunction(unit->module);
        function && !m.failed; function = LLVMGetNextFunction(function)) {
-    if (LLVMIsDeclaration(function) || !ferry_table_get(forking, function) ||
-        ferry_table_get(&unit->team_functions, function))
+    if (LLVMIsDeclaration(function))
       continue;
     LLVMBasicBlockRef start = ferry_table_get(&unit->generic_kernels, function);
     m.is_kernel = start != NULL;
+    m.may_share = ferry_table_get(forking, function) &&
+                  !ferry_table_get(&unit->team_functions, function);
     move_locals(&m, function,
                 LLVMGetFirstInstruction(
                     start ? start : LLVMGetEntryBasicBlock(function)));

@@ -150,6 +150,7 @@ bool ferry_finish_device(Unit *unit) {
     redirect(unit, unit->indirect_globals.items[i]);
   if (unit->exec_modes.count)
     ferry_shim_keep_globals(unit->exec_modes.items, unit->exec_modes.count);
+  ferry_admit_other_threads(unit);
   if (!unit->reader.is_gpu) {
     answer_not_initial_device(unit, "omp_is_initial_device");
     answer_not_initial_device(unit, "omp_is_initial_device_");

@@ -137,9 +137,10 @@ static inline LLVMValueRef ferry_function_around(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
-/* gpu_calls.c */
+/* team_calls.c */
 /* The functions that may start a parallel region, or call one that may. */
 Table ferry_find_forking_functions(Unit *unit);
+void ferry_admit_other_threads(Unit *unit);
 void ferry_mark_convergent(Unit *unit);
 
 /* locations.c: the strings that the runtime prints in traces and errors. */

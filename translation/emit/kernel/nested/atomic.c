@@ -1,9 +1,20 @@
-/* Atomic operations on a record, such as a complex number. Upstream updates as
- * many bytes as a pointer has, whatever the record's size. Here all operations
- * on records take one lock, and are then plain loads and stores. */
+/* The two cases in which upstream's atomic operations do not serve.
+ *
+ * On a record, such as a complex number, upstream updates as many bytes as a
+ * pointer has. Here all operations on records take one lock instead.
+ *
+ * A GPU has no atomic instruction for an address on the stack. No other thread
+ * can reach such a variable, so it gets plain loads and stores. */
 #include "translation/emit/kernel/nested/nested.h"
 
 #include "mlir-c/Dialect/LLVM.h"
+
+#include <string.h>
+
+static MlirValue address_of(MlirOperation op) {
+  return mlirOperationGetOperand(
+      ferry_op_is(op, "omp.atomic.capture") ? ferry_wrapped_op(op) : op, 0);
+}
 
 static MlirType type_of(MlirOperation op) {
   if (ferry_op_is(op, "omp.atomic.capture"))
@@ -23,8 +34,7 @@ static bool emit_plainly(Unit *unit, MlirOperation op) {
     return emit_plainly(unit, first) &&
            emit_plainly(unit, mlirOperationGetNextInBlock(first));
   }
-  LLVMValueRef variable =
-      ferry_shim_value(unit->shim, mlirOperationGetOperand(op, 0));
+  LLVMValueRef variable = ferry_shim_value(unit->shim, address_of(op));
   if (ferry_op_is(op, "omp.atomic.write"))
     return LLVMBuildStore(
         b, ferry_shim_value(unit->shim, mlirOperationGetOperand(op, 1)),
@@ -38,13 +48,47 @@ static bool emit_plainly(Unit *unit, MlirOperation op) {
   return value && LLVMBuildStore(b, value, variable);
 }
 
-bool ferry_is_atomic_on_record(MlirOperation op) {
-  return mlirTypeIsALLVMStructType(type_of(op));
+/* The intrinsic that tests for a stack address; null if there can be none. */
+static const char *stack_test(const Unit *unit, MlirOperation op) {
+  static const char *const tests[GPU_SPIRV + 1] = {
+      [GPU_NVPTX] = "llvm.nvvm.isspacep.local",
+      [GPU_AMDGCN] = "llvm.amdgcn.is.private"};
+  MlirValue variable = ferry_variable_of(address_of(op));
+  if (!unit->reader.is_gpu || ferry_is_mapped(unit->kernel, variable) ||
+      ferry_op_is(ferry_defining_op(variable), "llvm.mlir.addressof"))
+    return NULL;
+  return tests[ferry_gpu_of(unit->reader.triple.data)];
+}
+
+static bool emit_by_address(Unit *unit, MlirOperation op, const char *test) {
+  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
+      unit->module, LLVMLookupIntrinsicID(test, strlen(test)), NULL, 0);
+  LLVMValueRef address = ferry_convert(
+      unit, ferry_shim_value(unit->shim, address_of(op)), unit->ptr);
+  LLVMBasicBlockRef elsewhere = ferry_begin_if(
+      unit, LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(intrinsic),
+                           intrinsic, &address, 1, ""));
+  if (!emit_plainly(unit, op))
+    return false;
+  LLVMBasicBlockRef done = ferry_new_block(unit, "omp.atomic.done");
+  LLVMBuildBr(unit->builder, done);
+  ferry_start_block(unit, elsewhere);
+  if (!ferry_shim_forward(unit->shim, op))
+    return false;
+  ferry_fall_into(unit, done);
+  return true;
+}
+
+bool ferry_is_special_atomic(const Unit *unit, MlirOperation op) {
+  return mlirTypeIsALLVMStructType(type_of(op)) || stack_test(unit, op);
 }
 
 bool ferry_emit_atomic(Nested *n) {
+  MlirOperation op = n->directive.op;
+  if (!mlirTypeIsALLVMStructType(type_of(op)))
+    return emit_by_address(n->unit, op, stack_test(n->unit, op));
   Exclusion exclusion = ferry_begin_exclusion(n, "__ferry_atomic_lock");
-  if (!emit_plainly(n->unit, n->directive.op))
+  if (!emit_plainly(n->unit, op))
     return false;
   ferry_end_exclusion(n, &exclusion);
   return true;

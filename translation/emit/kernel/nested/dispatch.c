@@ -1,8 +1,10 @@
 /* Which constructs within device code are Ferry's, and what it refuses of them.
- * Upstream keeps those that it lowers rightly in place: atomics on scalars,
+ * Upstream keeps those that it lowers rightly in place: most atomics,
  * flushes and masked regions, and on libomp also tasks, critical and ordered
  * regions. */
 #include "translation/emit/kernel/nested/nested.h"
+
+#include <string.h>
 
 static bool check_recipes(const Nested *n, ClauseKind clause,
                           const char *recipe_name) {
@@ -127,8 +129,12 @@ static bool is_device_code(Unit *unit, MlirOperation op, DirectiveKind kind) {
  * whole construct. Only the host's module shows that there was one. */
 static void warn_of_lost_single(Unit *unit, MlirOperation op) {
   MlirOperation function = ferry_ancestor(op, "llvm.func");
-  if (unit->reader.from_flang && unit->reader.has_devices &&
-      ferry_directive(op).clauses[CLAUSE_COPYPRIVATE].count &&
+  Directive single = ferry_directive(op);
+  MlirAttribute copier = ferry_clause_symbol(&single, CLAUSE_COPYPRIVATE, 0);
+  /* Those that come of a workshare construct are made later, and are kept. */
+  if (unit->reader.from_flang && unit->reader.has_devices && copier.ptr &&
+      strncmp(mlirSymbolRefAttrGetRootReference(copier).data, "_workshare",
+              strlen("_workshare")) != 0 &&
       (unit->kernel ||
        (function.ptr &&
         ferry_read_declare_target(&unit->reader, function) & DECLARED_ANY)))
@@ -141,7 +147,7 @@ static bool is_ferrys(Unit *unit, MlirOperation op, DirectiveKind kind) {
   if (kind == DIRECTIVE_NONE || !is_device_code(unit, op, kind))
     return false;
   if (kind == DIRECTIVE_ATOMIC)
-    return ferry_is_atomic_on_record(op);
+    return ferry_is_special_atomic(unit, op);
   return unit->reader.is_gpu ||
          (!lowerings[kind].only_on_gpu &&
           !(kind == DIRECTIVE_SIMD &&

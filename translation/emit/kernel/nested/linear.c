@@ -62,7 +62,9 @@ Linears *ferry_begin_linears(Nested *n) {
   all->latest = ferry_stack_cell(unit, unit->i64, "");
   LLVMBuildStore(b, LLVMConstAllOnes(unit->i64), all->latest);
   /* The thread with the last iteration may finish before another starts. */
-  if (ferry_spans_team(n))
+  if (ferry_spans_team(n) ||
+      (ferry_is_directive(n->outer, DIRECTIVE_WSLOOP) &&
+       ferry_has_attribute(n->directive.op, "omp.composite")))
     ferry_barrier(n);
   return all;
 }

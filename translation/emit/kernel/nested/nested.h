@@ -163,7 +163,8 @@ bool ferry_emit_cancel(Nested *n);
 bool ferry_emit_critical(Nested *n);
 
 /* atomic.c */
-bool ferry_is_atomic_on_record(MlirOperation op);
+/* Whether upstream's lowering of it would not do. */
+bool ferry_is_special_atomic(const Unit *unit, MlirOperation op);
 bool ferry_emit_atomic(Nested *n);
 
 #endif

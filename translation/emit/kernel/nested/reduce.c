@@ -91,9 +91,7 @@ static Whereabouts whereabouts(const Nested *n, const Copy *copy) {
   if (ferry_local_of(kernel, variable) || ferry_op_is(owner, "omp.teams") ||
       ferry_op_is(ferry_defining_op(variable), "llvm.alloca"))
     return OF_TEAM;
-  return kernel && kernel->is_on_gpu && owner.ptr == kernel->target.ptr
-             ? MAPPED
-             : ANYWHERE;
+  return ferry_is_mapped(kernel, variable) ? MAPPED : ANYWHERE;
 }
 
 /* Other teams may be adding to the same original. An atomic is no way to do
