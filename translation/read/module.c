@@ -135,6 +135,13 @@ static const char *layout_of_spec(Reader *reader) {
   return text;
 }
 
+static LLVMTargetDataRef layout_of_triple(MlirStringRef triple) {
+  char *text = ferry_shim_data_layout(triple);
+  LLVMTargetDataRef layout = LLVMCreateTargetData(text);
+  LLVMDisposeMessage(text);
+  return layout;
+}
+
 /* A module without a layout of its own will be compiled with its triple's. */
 static LLVMTargetDataRef read_layout(Reader *reader) {
   MlirStringRef own =
@@ -146,12 +153,7 @@ static LLVMTargetDataRef read_layout(Reader *reader) {
               ferry_has_attribute(reader->module, "dlti.dl_spec")
           ? ferry_shim_parse_layout(layout_of_spec(reader))
           : NULL;
-  if (stated)
-    return stated;
-  char *text = ferry_shim_data_layout(reader->triple);
-  LLVMTargetDataRef layout = LLVMCreateTargetData(text);
-  LLVMDisposeMessage(text);
-  return layout;
+  return stated ? stated : layout_of_triple(reader->triple);
 }
 
 void ferry_open_reader(Reader *reader, MlirOperation module) {
@@ -174,11 +176,15 @@ void ferry_open_reader(Reader *reader, MlirOperation module) {
   reader->requirements = ferry_read_words(
       reader, ferry_attribute(module, "omp.requires"), requirements);
   reader->layout = read_layout(reader);
+  if (reader->is_gpu && ferry_gpu_of(reader->triple.data) == GPU_AMDGCN)
+    reader->host_layout = layout_of_triple((MlirStringRef){0});
   reader->pointer_size = LLVMPointerSize(reader->layout);
 }
 
 void ferry_close_reader(Reader *reader) {
   LLVMDisposeTargetData(reader->layout);
+  if (reader->host_layout)
+    LLVMDisposeTargetData(reader->host_layout);
   if (reader->context) {
     mlirTypeToLLVMIRTranslatorDestroy(reader->translator);
     LLVMContextDispose(reader->context);

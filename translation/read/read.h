@@ -38,6 +38,7 @@ typedef struct {
   LLVMContextRef context;
   MlirTypeToLLVMIRTranslator translator;
   LLVMTargetDataRef layout;
+  LLVMTargetDataRef host_layout; /* in a module for AMD's GPUs, else null */
   Table shapes, words, optionals;
 } Reader;
 
@@ -96,8 +97,9 @@ enum { RECIPE_INIT, RECIPE_COPY, RECIPE_DEALLOC };
 typedef struct {
   LLVMTypeRef type; /* in the reader's context; null if not sized */
   uint64_t size, alignment;
-  unsigned pointers;   /* how many it holds, counted up to 2 */
-  int descriptor_rank; /* of a Fortran descriptor, else -1 */
+  unsigned pointers;    /* how many it holds, counted up to 2 */
+  bool differs_on_host; /* a field lies elsewhere in the host's layout */
+  int descriptor_rank;  /* of a Fortran descriptor, else -1 */
 } Shape;
 const Shape *ferry_shape(Reader *reader, MlirType type);
 

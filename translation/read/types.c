@@ -79,6 +79,24 @@ static bool is_too_large(Reader *reader, MlirType type,
   return false;
 }
 
+/* AMD's GPUs align a 128-bit integer to 8 bytes, and the host to 16. */
+static bool differs_on_host(Reader *reader, MlirType type,
+                            LLVMTypeRef translated) {
+  if (LLVMGetTypeKind(translated) == LLVMArrayTypeKind)
+    return ferry_shape(reader, mlirLLVMArrayTypeGetElementType(type))
+        ->differs_on_host;
+  if (LLVMGetTypeKind(translated) != LLVMStructTypeKind)
+    return false;
+  for (unsigned i = 0; i < LLVMCountStructElementTypes(translated); ++i)
+    if (ferry_shape(reader, mlirLLVMStructTypeGetElementType(type, i))
+            ->differs_on_host ||
+        LLVMOffsetOfElement(reader->layout, translated, i) !=
+            LLVMOffsetOfElement(reader->host_layout, translated, i))
+      return true;
+  return LLVMABISizeOfType(reader->layout, translated) !=
+         LLVMABISizeOfType(reader->host_layout, translated);
+}
+
 const Shape *ferry_shape(Reader *reader, MlirType type) {
   Shape *shape = ferry_table_get(&reader->shapes, type.ptr);
   if (shape)
@@ -101,6 +119,8 @@ const Shape *ferry_shape(Reader *reader, MlirType type) {
   shape->size = LLVMABISizeOfType(reader->layout, shape->type);
   shape->alignment = LLVMABIAlignmentOfType(reader->layout, shape->type);
   shape->pointers = count_pointers(reader, type, shape->type);
+  shape->differs_on_host =
+      reader->host_layout && differs_on_host(reader, type, shape->type);
   shape->descriptor_rank = descriptor_rank(shape->type);
   return shape;
 }
@@ -109,6 +129,13 @@ bool ferry_read_type(Reader *reader, MlirOperation op, MlirType type,
                      const char *what, Type *result) {
   const Shape *shape = ferry_shape(reader, type);
   *result = (Type){type.ptr, shape->size, shape->alignment};
+  if (shape->differs_on_host)
+    return ferry_error(mlirOperationGetLocation(op),
+                       "cannot offload '%s': this GPU lays out its record "
+                       "otherwise than the host; "
+                       "pad the record so that each 128-bit integer in it, and "
+                       "its end, lie at a multiple of 16 bytes",
+                       what);
   if (shape->type)
     return true;
   return ferry_error(mlirOperationGetLocation(op),

@@ -5,6 +5,7 @@ Unknown flags go to `ferry build`, and FERRY_OPTIONS=--simulate chooses the simu
 """
 
 import argparse
+import itertools
 import os
 import pathlib
 import re
@@ -62,7 +63,10 @@ def main():
     parser.add_argument("--optimize", action="store_true", help="build with ferry --optimize")
     options, build_flags = parser.parse_known_args()
 
-    cases = [Case(options.seed + i) for i in range(options.cases)]
+    # Ferry refuses, for AMD's GPUs, most records that hold a 128-bit integer.
+    is_amd = any("gfx" in flag for flag in build_flags)
+    candidates = map(Case, itertools.count(options.seed))
+    cases = list(itertools.islice((c for c in candidates if not (is_amd and "i128" in c.text)), options.cases))
     options.folder.mkdir(parents=True, exist_ok=True)
     source, binary = options.folder / "cases.mlir", options.folder.resolve() / "cases"
     source.write_text(program(cases))
