@@ -2,12 +2,13 @@
 
     lit-22 -sv build/test
     lit-22 -sv build/test/launcher
-    lit-22 -sv build/test --param more-gpus
+    lit-22 -sv build/test --param extended
     lit-22 -sv build/test --param outside=FOLDER
 
 Tests that run programs do so on the CPU device, and optimised on the simulated
-GPU. With more-gpus, only they are run: unoptimised on the simulated GPU, and
-with AMD's code. The Fortran ones are then also linked for real GPUs.
+GPU. With `extended`, only they are run: unoptimised on the simulated GPU, and
+with AMD's code. The Fortran ones then also run optimised on the CPU device, and
+are linked for real GPUs.
 
 The last runs the tests in FOLDER instead, with the stand-ins on PATH, so that
 a suite written for the stock tools runs under Ferry unchanged.

@@ -24,7 +24,8 @@ def run_on(gpu, test, lit_config):
     modules = stem + ".tmp.modules"
     shutil.rmtree(modules, ignore_errors=True)
     os.makedirs(modules)
-    substitutions = [("%{device}", gpu or ""), ("%{flang-device}", gpu or CPU), ("%{on-gpu}", "1" if gpu else "0")]
+    substitutions = [("%{device}", gpu or ""), ("%{flang-device}", gpu or CPU),
+                     ("%{on-gpu}", "1" if gpu else "0")]
     preamble = ["export FERRY_OPTIONS=--simulate"] if gpu else []
     return lit.TestRunner.executeShTest(test, lit_config, False, substitutions, preamble)
 
@@ -34,9 +35,9 @@ class FerryTest(lit.formats.ShTest):
         with open(test.getSourcePath(), errors="replace") as file:
             text = file.read()
         is_for_all = "device}" in text or "%same-result" in text
-        if "more-gpus" not in lit_config.params:
+        if "extended" not in lit_config.params:
             devices = USUAL_DEVICES if is_for_all else [None]
-        elif is_for_all or "%runs-on-gpus" in text:
+        elif is_for_all or "%runs-on-" in text:
             devices = MORE_DEVICES if is_for_all else [None]
         else:
             return lit.Test.Result(lit.Test.EXCLUDED)

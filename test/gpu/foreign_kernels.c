@@ -42,8 +42,10 @@ static void generic(int threads) {
 #pragma omp parallel num_threads(threads)
     {
 #pragma omp for schedule(dynamic, 7) reduction(+ : sum) lastprivate(last)
-      for (int i = 0; i < N; ++i)
-        sum += last = i;
+      for (int i = 0; i < N; ++i) {
+        sum += i;
+        last = i;
+      }
 #pragma omp for schedule(static) reduction(+ : sum)
       for (uint64_t i = 0; i < N; ++i)
         sum += (long)i;

@@ -66,7 +66,8 @@ def main():
     # Ferry refuses, for AMD's GPUs, most records that hold a 128-bit integer.
     is_amd = any("gfx" in flag for flag in build_flags)
     candidates = map(Case, itertools.count(options.seed))
-    cases = list(itertools.islice((c for c in candidates if not (is_amd and "i128" in c.text)), options.cases))
+    usable = (case for case in candidates if not (is_amd and "i128" in case.text))
+    cases = list(itertools.islice(usable, options.cases))
     options.folder.mkdir(parents=True, exist_ok=True)
     source, binary = options.folder / "cases.mlir", options.folder.resolve() / "cases"
     source.write_text(program(cases))

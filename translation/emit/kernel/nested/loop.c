@@ -66,9 +66,9 @@ static bool emit_wrapper(Nested *n, Wrappers *w);
 static bool emit_wrapped(Unit *unit, Wrappers *w, MlirOperation op) {
   if (ferry_op_is(op, "omp.loop_nest"))
     return emit_iterations(unit, w, op);
-  Nested inner;
-  bool ok = ferry_open_nested(&inner, unit, op) && emit_wrapper(&inner, w);
-  ferry_close_nested(&inner);
+  Nested *inner = FERRY_NEW(w->arena, Nested, 1);
+  bool ok = ferry_open_nested(inner, unit, op) && emit_wrapper(inner, w);
+  ferry_close_nested(inner);
   return ok;
 }
 
