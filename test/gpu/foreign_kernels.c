@@ -44,6 +44,8 @@ static void generic(int threads) {
 #pragma omp for schedule(dynamic, 7) reduction(+ : sum) lastprivate(last)
       for (int i = 0; i < N; ++i) {
         sum += i;
+        /* The lastprivate clause reads this, which the linter does not see. */
+        // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores)
         last = i;
       }
 #pragma omp for schedule(static) reduction(+ : sum)
