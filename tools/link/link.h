@@ -55,7 +55,7 @@ LLVMValueRef ferry_find(LLVMModuleRef module, const char *name);
 /* One address for each name, as a key for tables. */
 const void *ferry_symbol(const Program *program, const char *name);
 Values ferry_globals(Program *program, LLVMModuleRef module);
-Values ferry_instructions(Program *program, LLVMValueRef function);
+Values ferry_instructions(Arena *arena, LLVMValueRef function);
 bool ferry_is_undefined(const Program *program, LLVMValueRef global);
 bool ferry_is_kernel(LLVMValueRef function);
 bool ferry_is_local(LLVMValueRef global);

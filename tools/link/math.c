@@ -272,7 +272,7 @@ static void lower_calls(Lowering *l, LLVMValueRef function) {
 
 /* NVIDIA's back end computes a remainder from a rounded quotient. */
 static void lower_remainders(Lowering *l, LLVMValueRef function) {
-  Values body = ferry_instructions(l->program, function);
+  Values body = ferry_instructions(&l->program->arena, function);
   for (size_t i = 0; i < body.count; i++)
     if (LLVMGetInstructionOpcode(body.items[i]) == LLVMFRem)
       lower(l, body.items[i], (Meaning){.name = "fmod"});

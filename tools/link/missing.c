@@ -111,7 +111,7 @@ bool ferry_check_whole(Program *program) {
   for (size_t i = 0; i < globals.count; i++) {
     if (!LLVMIsAFunction(globals.items[i]))
       continue;
-    Values body = ferry_instructions(program, globals.items[i]);
+    Values body = ferry_instructions(&program->arena, globals.items[i]);
     for (size_t j = 0; j < body.count; j++) {
       const char *problem = problem_of(program, body.items[j]);
       if (problem)

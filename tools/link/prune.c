@@ -34,7 +34,7 @@ static void follow(Search *search) {
     reach_operands(search, value);
     if (!LLVMIsAFunction(value))
       continue;
-    Values body = ferry_instructions(search->program, value);
+    Values body = ferry_instructions(&search->program->arena, value);
     for (size_t i = 0; i < body.count; i++)
       reach_operands(search, body.items[i]);
   }

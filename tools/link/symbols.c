@@ -35,13 +35,13 @@ Values ferry_globals(Program *program, LLVMModuleRef module) {
   return all;
 }
 
-Values ferry_instructions(Program *program, LLVMValueRef function) {
+Values ferry_instructions(Arena *arena, LLVMValueRef function) {
   Values all = {0};
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
        block = LLVMGetNextBasicBlock(block))
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at;
          at = LLVMGetNextInstruction(at))
-      *FERRY_PUSH(&program->arena, all) = at;
+      *FERRY_PUSH(arena, all) = at;
   return all;
 }
 

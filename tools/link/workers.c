@@ -52,7 +52,7 @@ static Values find_workers(Program *program, LLVMValueRef kernel,
     LLVMValueRef value = reached.items[i];
     Values users = {&value, 1, 1};
     if (LLVMIsAFunction(value)) {
-      users = ferry_instructions(program, value);
+      users = ferry_instructions(&program->arena, value);
       if (ferry_table_get(numbers, value))
         *FERRY_PUSH(&program->arena, workers) = value;
     }
@@ -140,7 +140,7 @@ void ferry_call_workers_directly(Program *program) {
   /* Under -g, clang puts a kernel's code in a function that is no kernel. */
   for (LLVMValueRef kernel = LLVMGetFirstFunction(program->module); kernel;
        kernel = LLVMGetNextFunction(kernel)) {
-    Values code = ferry_instructions(program, kernel);
+    Values code = ferry_instructions(&program->arena, kernel);
     for (size_t i = 0; i < code.count; i++)
       if (LLVMIsACallInst(code.items[i]) &&
           LLVMGetCalledFunctionType(code.items[i]) == type &&

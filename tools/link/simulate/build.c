@@ -24,18 +24,12 @@ void ferry_sim_refuse(Image *image, LLVMValueRef instruction,
     fputs("ferry: error: ", stderr);
   }
   if (instruction)
-    fprintf(stderr, "in %s: ", ferry_sim_name(function_of(instruction)));
+    fprintf(stderr, "in %s: ", ferry_name(function_of(instruction)));
   va_list arguments;
   va_start(arguments, format);
   vfprintf(stderr, format, arguments);
   va_end(arguments);
   fputc('\n', stderr);
-}
-
-const char *ferry_sim_name(LLVMValueRef value) {
-  size_t length;
-  const char *name = LLVMGetValueName2(value, &length);
-  return length ? name : "";
 }
 
 unsigned ferry_sim_attribute_kind(const char *name) {
@@ -85,7 +79,7 @@ static uint32_t intern(Image *image, const char *name, size_t length) {
 }
 
 LLVMValueRef ferry_sim_site(Image *image, LLVMValueRef instruction) {
-  const char *function = ferry_sim_name(function_of(instruction));
+  const char *function = ferry_name(function_of(instruction));
   SimSite site = {.function = intern(image, function, strlen(function)),
                   .line = LLVMGetDebugLocLine(instruction)};
   if (site.line) {
@@ -118,29 +112,19 @@ LLVMValueRef ferry_sim_record(const Image *image, LLVMValueRef *members,
 }
 
 /* A record of records, because their pointers' address spaces may differ. */
-LLVMValueRef ferry_sim_array(Image *image, const ValueList *records) {
+LLVMValueRef ferry_sim_array(Image *image, const Values *records) {
   return ferry_sim_constant(
       image, ferry_sim_record(image, records->items, records->count));
 }
 
 static int compare_names(const void *a, const void *b) {
-  return strcmp(ferry_sim_name(*(const LLVMValueRef *)a),
-                ferry_sim_name(*(const LLVMValueRef *)b));
+  return strcmp(ferry_name(*(const LLVMValueRef *)a),
+                ferry_name(*(const LLVMValueRef *)b));
 }
 
-void ferry_sim_sort_by_name(ValueList *values) {
+void ferry_sim_sort_by_name(Values *values) {
   if (values->count)
     qsort(values->items, values->count, sizeof(LLVMValueRef), compare_names);
-}
-
-ValueList ferry_sim_instructions(Image *image, LLVMValueRef function) {
-  ValueList all = {0};
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-       block = LLVMGetNextBasicBlock(block))
-    for (LLVMValueRef i = LLVMGetFirstInstruction(block); i;
-         i = LLVMGetNextInstruction(i))
-      *FERRY_PUSH(&image->arena, all) = i;
-  return all;
 }
 
 void ferry_sim_replace(LLVMValueRef instruction, LLVMValueRef value) {

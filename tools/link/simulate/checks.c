@@ -162,10 +162,10 @@ static void mark_loops(Body *body) {
 /* They would count as uses of a variable, and they demand an alloca. */
 static void erase_lifetimes(Image *image, LLVMValueRef function) {
   static const char prefix[] = "llvm.lifetime.";
-  ValueList all = ferry_sim_instructions(image, function);
+  Values all = ferry_instructions(&image->arena, function);
   for (size_t i = 0; i < all.count; i++)
     if (LLVMIsAIntrinsicInst(all.items[i]) &&
-        !strncmp(ferry_sim_name(LLVMGetCalledValue(all.items[i])), prefix,
+        !strncmp(ferry_name(LLVMGetCalledValue(all.items[i])), prefix,
                  strlen(prefix)))
       LLVMInstructionEraseFromParent(all.items[i]);
 }
@@ -174,7 +174,7 @@ void ferry_sim_rewrite_function(Image *image, LLVMValueRef function) {
   Body body = {.image = image, .function = function};
   erase_lifetimes(image, function);
   ferry_sim_build_frame(&body);
-  ValueList all = ferry_sim_instructions(image, function);
+  Values all = ferry_instructions(&image->arena, function);
   for (size_t i = 0; i < all.count; i++) {
     if (all.items[i] == body.start)
       continue;

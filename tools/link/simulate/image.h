@@ -3,15 +3,13 @@
 #define FERRY_LINK_SIMULATE_IMAGE_H
 
 #include "runtime/abi.h"
-#include "translation/support/table.h"
+#include "tools/link/link.h"
 
 #include "llvm-c/Core.h"
 #include "llvm-c/Target.h"
 #include "llvm-c/TargetMachine.h"
 
 #include <stdbool.h>
-
-typedef FERRY_LIST(LLVMValueRef) ValueList;
 
 /* A global or shared variable, and its place in the image's table. */
 typedef struct {
@@ -36,7 +34,7 @@ typedef struct {
   LLVMTypeRef nothing, i8, i32, i64, pointer;
 
   /* The module's own definitions. Kernels and globals are sorted by name. */
-  ValueList functions, globals, shared;
+  Values functions, globals, shared;
   FERRY_LIST(Kernel) kernels;
   /* From a variable's LLVM value to its Variable. */
   Table variables;
@@ -68,7 +66,6 @@ typedef struct {
 __attribute__((format(printf, 3, 4))) void
 ferry_sim_refuse(Image *image, LLVMValueRef instruction, const char *format,
                  ...);
-const char *ferry_sim_name(LLVMValueRef value);
 unsigned ferry_sim_attribute_kind(const char *name);
 LLVMValueRef ferry_sim_i32(const Image *image, uint64_t number);
 LLVMValueRef ferry_sim_i64(const Image *image, uint64_t number);
@@ -82,9 +79,8 @@ LLVMValueRef ferry_sim_constant(Image *image, LLVMValueRef value);
 LLVMValueRef ferry_sim_text(Image *image, const char *text);
 LLVMValueRef ferry_sim_record(const Image *image, LLVMValueRef *members,
                               unsigned count);
-LLVMValueRef ferry_sim_array(Image *image, const ValueList *records);
-void ferry_sim_sort_by_name(ValueList *values);
-ValueList ferry_sim_instructions(Image *image, LLVMValueRef function);
+LLVMValueRef ferry_sim_array(Image *image, const Values *records);
+void ferry_sim_sort_by_name(Values *values);
 void ferry_sim_replace(LLVMValueRef instruction, LLVMValueRef value);
 
 /* variables.c */

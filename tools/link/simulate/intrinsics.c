@@ -171,7 +171,7 @@ static void divide_by_root(Image *image, LLVMValueRef call) {
 
 static const char *name_of(Image *image, LLVMValueRef callee) {
   if (!LLVMIsAInlineAsm(callee))
-    return ferry_sim_name(callee);
+    return ferry_name(callee);
   size_t length;
   const char *text = LLVMGetInlineAsmAsmString(callee, &length);
   return ferry_copy_text(&image->arena, text, length);

@@ -44,17 +44,16 @@ static void measure_shared_memory(Image *image) {
   for (size_t i = 0; i < image->kernels.count; i++) {
     const Kernel *kernel = &image->kernels.items[i];
     if (kernel->shared_size > most)
-      ferry_sim_refuse(image, NULL,
-                       "kernel %s needs %" PRIu64
-                       " bytes of shared memory, and "
-                       "%s has %u",
-                       ferry_sim_name(kernel->function), kernel->shared_size,
-                       image->arch, most);
+      ferry_sim_refuse(
+          image, NULL,
+          "kernel %s needs %" PRIu64 " bytes of shared memory, and "
+          "%s has %u",
+          ferry_name(kernel->function), kernel->shared_size, image->arch, most);
   }
 }
 
 void ferry_sim_find_kernels(Image *image) {
-  ValueList found = {0};
+  Values found = {0};
   for (size_t i = 0; i < image->functions.count; i++) {
     unsigned convention = LLVMGetFunctionCallConv(image->functions.items[i]);
     if (convention == LLVMPTXKernelCallConv ||
@@ -95,7 +94,7 @@ static LLVMTypeRef type_in_memory(LLVMValueRef kernel, unsigned index) {
 }
 
 static LLVMValueRef build_entry(Image *image, LLVMValueRef kernel,
-                                ValueList *parameters) {
+                                Values *parameters) {
   LLVMBuilderRef builder = image->builder;
   LLVMTypeRef types[] = {image->pointer, image->pointer};
   LLVMValueRef entry = LLVMAddFunction(
@@ -132,7 +131,7 @@ static LLVMValueRef build_entry(Image *image, LLVMValueRef kernel,
     ferry_sim_refuse(image, NULL,
                      "kernel %s has %" PRIu64 " bytes of parameters, and %s "
                      "allows %d",
-                     ferry_sim_name(kernel), offset, image->arch,
+                     ferry_name(kernel), offset, image->arch,
                      NVIDIA_MOST_PARAMETER_BYTES);
   LLVMBuildCall2(builder, LLVMGlobalGetValueType(kernel), kernel, arguments,
                  count, "");
@@ -141,12 +140,12 @@ static LLVMValueRef build_entry(Image *image, LLVMValueRef kernel,
 }
 
 LLVMValueRef ferry_sim_describe_kernels(Image *image) {
-  ValueList records = {0};
+  Values records = {0};
   for (size_t i = 0; i < image->kernels.count; i++) {
     const Kernel *kernel = &image->kernels.items[i];
-    ValueList parameters = {0};
+    Values parameters = {0};
     LLVMValueRef entry = build_entry(image, kernel->function, &parameters);
-    LLVMValueRef name = ferry_sim_text(image, ferry_sim_name(kernel->function));
+    LLVMValueRef name = ferry_sim_text(image, ferry_name(kernel->function));
     *FERRY_PUSH(&image->arena, records) = ferry_sim_record(
         image,
         VALUES(name, entry, ferry_sim_array(image, &parameters),

@@ -36,7 +36,7 @@ static void move_to_host(Image *image, LLVMValueRef function) {
     LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                      keys[i], strlen(keys[i]));
   const char *name =
-      ferry_format(&image->arena, "device.%s", ferry_sim_name(function));
+      ferry_format(&image->arena, "device.%s", ferry_name(function));
   LLVMSetValueName2(function, name, strlen(name));
   LLVMSetFunctionCallConv(function, LLVMCCallConv);
   LLVMSetLinkage(function, LLVMInternalLinkage);

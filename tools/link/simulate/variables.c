@@ -21,7 +21,7 @@ static void add_variable(Image *image, LLVMValueRef value, uint64_t index) {
 }
 
 static void find_variable(Image *image, LLVMValueRef global) {
-  const char *name = ferry_sim_name(global);
+  const char *name = ferry_name(global);
   if (!strcmp(name, "llvm.global_ctors") ||
       !strcmp(name, "llvm.global_dtors")) {
     if (size_of(image, global))
@@ -155,13 +155,13 @@ static bool is_exported(LLVMValueRef global) {
 }
 
 LLVMValueRef ferry_sim_describe_globals(Image *image) {
-  ValueList records = {0};
+  Values records = {0};
   for (size_t i = 0; i < image->globals.count; i++) {
     LLVMValueRef global = image->globals.items[i];
     bool is_constant =
         LLVMIsGlobalConstant(global) || space_of(global) == SIM_CONSTANT;
     *FERRY_PUSH(&image->arena, records) = ferry_sim_record(
-        image, VALUES(ferry_sim_text(image, ferry_sim_name(global)), global,
+        image, VALUES(ferry_sim_text(image, ferry_name(global)), global,
                       ferry_sim_i64(image, size_of(image, global)),
                       ferry_sim_i64(image, is_constant),
                       ferry_sim_i64(image, is_exported(global))));
@@ -169,7 +169,7 @@ LLVMValueRef ferry_sim_describe_globals(Image *image) {
   return ferry_sim_array(image, &records);
 }
 
-static void find_pointers(Image *image, ValueList *records, uint64_t holder,
+static void find_pointers(Image *image, Values *records, uint64_t holder,
                           LLVMValueRef constant, uint64_t offset) {
   LLVMTypeRef type = LLVMTypeOf(constant);
   if (is_aggregate(constant)) {
@@ -192,15 +192,15 @@ static void find_pointers(Image *image, ValueList *records, uint64_t holder,
     ferry_sim_refuse(image, NULL,
                      "the simulator cannot initialise '%s' with the address of "
                      "'%s'",
-                     ferry_sim_name(image->globals.items[holder]),
-                     ferry_sim_name(target->value));
+                     ferry_name(image->globals.items[holder]),
+                     ferry_name(target->value));
   *FERRY_PUSH(&image->arena, *records) = ferry_sim_record(
       image, VALUES(ferry_sim_i64(image, holder), ferry_sim_i64(image, offset),
                     ferry_sim_i64(image, target->index)));
 }
 
 LLVMValueRef ferry_sim_describe_pointers(Image *image, uint64_t *count) {
-  ValueList records = {0};
+  Values records = {0};
   for (size_t i = 0; i < image->globals.count; i++)
     find_pointers(image, &records, i,
                   LLVMGetInitializer(image->globals.items[i]), 0);
@@ -209,13 +209,13 @@ LLVMValueRef ferry_sim_describe_pointers(Image *image, uint64_t *count) {
 }
 
 LLVMValueRef ferry_sim_describe_shared(Image *image) {
-  ValueList records = {0};
+  Values records = {0};
   *FERRY_PUSH(&image->arena, records) = ferry_sim_record(
       image, VALUES(ferry_sim_text(image, ""), ferry_sim_i64(image, 0)));
   for (size_t i = 0; i < image->shared.count; i++) {
     LLVMValueRef variable = image->shared.items[i];
     *FERRY_PUSH(&image->arena, records) = ferry_sim_record(
-        image, VALUES(ferry_sim_text(image, ferry_sim_name(variable)),
+        image, VALUES(ferry_sim_text(image, ferry_name(variable)),
                       ferry_sim_i64(image, size_of(image, variable))));
   }
   return ferry_sim_array(image, &records);
