@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS ferry DESTINATION ${FERRY_BINDIR})
 install(TARGETS ferry-link DESTINATION libexec)
-install(TARGETS FerryPlugin FerryPreload DESTINATION ${FERRY_LIBDIR})
+install(TARGETS FerryPlugin FerryPreload FerryRedirect FerrySanitize DESTINATION ${FERRY_LIBDIR})
 install(DIRECTORY "${PROJECT_BINARY_DIR}/${FERRY_STAND_IN_DIR}/" DESTINATION ${FERRY_STAND_IN_DIR})
 install(FILES plugin/include/ferry.h DESTINATION include)
 install(FILES docs/ferry.1 DESTINATION share/man/man1)

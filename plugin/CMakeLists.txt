@@ -22,10 +22,24 @@ target_link_options(FerryPlugin PRIVATE
 set_target_properties(FerryPlugin PROPERTIES
   PREFIX "" INSTALL_RPATH "${FERRY_LLVM_LIBDIR}")
 
-# Every child of flang inherits this one, so it needs nothing but libc.
-add_library(FerryPreload MODULE protocol/tool_names.c)
-ferry_add_folders(FerryPreload preload)
-target_compile_options(FerryPreload PRIVATE -fno-sanitize=all)
-target_link_options(FerryPreload PRIVATE -fno-sanitize=all -Qunused-arguments)
-target_link_libraries(FerryPreload PRIVATE ${CMAKE_DL_LIBS})
-set_target_properties(FerryPreload PROPERTIES PREFIX "")
+# Every child of a command inherits one of these, so they need nothing but libc.
+foreach(name IN ITEMS Preload Redirect)
+  string(TOLOWER ${name} folder)
+  add_library(Ferry${name} MODULE protocol/tool_names.c)
+  ferry_add_folders(Ferry${name} ${folder})
+  target_compile_options(Ferry${name} PRIVATE -fno-sanitize=all)
+  target_link_options(Ferry${name} PRIVATE -fno-sanitize=all -Qunused-arguments)
+  target_link_libraries(Ferry${name} PRIVATE ${CMAKE_DL_LIBS})
+  set_target_properties(Ferry${name} PROPERTIES PREFIX "")
+endforeach()
+
+# The pass of --sanitize. clang loads it too, which has neither MLIR nor the
+# runtime of a sanitized build.
+add_library(FerrySanitize MODULE ../translation/flang/entry_points.c
+  ../translation/support/arena.c ../translation/support/table.c)
+ferry_add_folders(FerrySanitize sanitize)
+target_include_directories(FerrySanitize SYSTEM PRIVATE "${FERRY_LLVM_INCLUDEDIR}")
+target_compile_options(FerrySanitize PRIVATE -fno-sanitize=all)
+target_link_options(FerrySanitize PRIVATE -fno-sanitize=all -Qunused-arguments)
+target_link_libraries(FerrySanitize PRIVATE "${FERRY_LLVM_LIBDIR}/libLLVM.so")
+set_target_properties(FerrySanitize PROPERTIES PREFIX "" INSTALL_RPATH "${FERRY_LLVM_LIBDIR}")

@@ -9,8 +9,6 @@
 #include "translation/derive/derive.h"
 #include "translation/ir/ir.h"
 
-#include "mlir-c/Diagnostics.h"
-
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -53,15 +51,18 @@ static MlirLogicalResult handle(MlirDiagnostic diagnostic, void *unused) {
   return mlirLogicalResultSuccess();
 }
 
+MlirDiagnosticHandlerID ferry_print_diagnostics(MlirContext context) {
+  return mlirContextAttachDiagnosticHandler(context, handle, NULL, NULL);
+}
+
 bool ferry_prepare_in_flang(MlirOperation module) {
-  mlirContextAttachDiagnosticHandler(mlirOperationGetContext(module), handle,
-                                     NULL, NULL);
+  ferry_print_diagnostics(mlirOperationGetContext(module));
   Options options;
   if (!ferry_read_requests(module, &options))
     return false;
   if (ferry_flag_attribute(module, "omp.is_target_device"))
     options = ferry_without_reports(&options);
-  if (!ferry_serve_requests(module, &options))
+  if (!ferry_serve_requests(module, &options, true))
     return false;
   if (getenv(FERRY_BITCODE_VARIABLE) &&
       ferry_flag_attribute(module, "omp.is_gpu"))

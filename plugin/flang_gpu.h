@@ -5,18 +5,7 @@
 
 #include "mlir-c/Pass.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-void ferry_before_gpu_passes(MlirPassManager manager, MlirOperation module);
-
-/* Sets options of each pass of this name at the top of the pipeline. */
-void ferry_set_pass_options(MlirPassManager manager, const char *name,
-                            const char *options);
-
-#ifdef __cplusplus
-}
-#endif
+/* False if a pass that it ran has failed. */
+bool ferry_before_gpu_passes(MlirPassManager manager, MlirOperation module);
 
 #endif

@@ -9,6 +9,8 @@
 
 /* Where the launcher tells the preloaded library the plugin's path. */
 #define FERRY_PLUGIN_VARIABLE "FERRY_PLUGIN"
+/* And its own, to the library that it gives to other commands. */
+#define FERRY_LAUNCHER_VARIABLE "FERRY_LAUNCHER"
 
 #ifdef __cplusplus
 extern "C" {
@@ -22,12 +24,22 @@ void ferry_hook_mlir_translate(void);
 bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
                          size_t title_length, void *dialects);
 
+/* Adds Ferry to the mlir::DialectRegistry of a tool that only reads modules. */
+void ferry_hook_dialects(void *registry);
+
 /* Adds Ferry to the mlir::DialectRegistry that flang is about to add upstream's
  * translation to. */
 void ferry_hook_flang(void *registry);
 
-/* Sees each mlir::PassManager that flang is about to run on a GPU's module. */
-void ferry_hook_flang_gpu_passes(void *manager, void *module);
+/* Called when flang has analysed a source, and makes the module for it. */
+void ferry_hook_flang_lowers(void);
+
+/* Whether flang, which asks if this module is for a GPU, must be told no. */
+bool ferry_hook_flang_hides_gpu(void *module);
+
+/* Stands in for each of flang's own calls of mlir::PassManager::run. True on
+ * success. */
+bool ferry_hook_flang_passes(void *manager, void *module, bool is_for_gpu);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -5,6 +5,7 @@
 #include "plugin/include/ferry.h"
 #include "plugin/registration.h"
 #include "plugin/requests.h"
+#include "plugin/translate_to_file.h"
 
 #include "mlir/CAPI/Pass.h"
 #include "mlir/Support/FileUtilities.h"
@@ -15,13 +16,12 @@
 
 using namespace mlir;
 
-bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
-                         size_t title_length, void *dialects) {
-  auto &registry = *static_cast<DialectRegistry *>(dialects);
+static bool runMain(int argc, char **argv, StringRef title,
+                    DialectRegistry &registry) {
   ferry::addToRegistry(registry);
   ferry_register_passes();
-  auto [inputPath, outputPath] = registerAndParseCLIOptions(
-      argc, argv, StringRef(title, title_length), registry);
+  auto [inputPath, outputPath] =
+      registerAndParseCLIOptions(argc, argv, title, registry);
   const auto stock = MlirOptMainConfig::createFromCLOptions();
   if (!getenv(FERRY_OPTIONS_VARIABLE) || stock.shouldShowDialects() ||
       stock.shouldListPasses())
@@ -50,4 +50,14 @@ bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
     return false;
   output->keep();
   return true;
+}
+
+// A part of a split input may fail before it gets to ferry-translate.
+bool ferry_hook_mlir_opt(int argc, char **argv, const char *title,
+                         size_t title_length, void *dialects) {
+  bool ok = runMain(argc, argv, StringRef(title, title_length),
+                    *static_cast<DialectRegistry *>(dialects));
+  if (!ok)
+    ferry_discard_outputs();
+  return ok;
 }

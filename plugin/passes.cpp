@@ -6,11 +6,17 @@
 #include "plugin/requests.h"
 #include "plugin/translate_to_file.h"
 #include "translation/derive/derive.h"
+#include "translation/lower/lower.h"
+#include "translation/offload/offload.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/InitAllPasses.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 
 using namespace mlir;
@@ -73,19 +79,54 @@ struct OptimizePass : ModulePass<OptimizePass> {
       "Remove transfers that a program cannot observe";
   Option<bool> remarks{*this, "remarks",
                        desc("Report each change, and each one passed up")};
+  Option<bool> byValue{
+      *this, "by-value",
+      desc("Change kernels' signatures; derive the devices afterwards")};
   bool apply(MlirOperation module) {
-    return ferry_optimize_pass(module, remarks);
+    return ferry_optimize_pass(module, byValue, remarks);
   }
 };
 
 struct ExplainPass : ModulePass<ExplainPass> {
   static constexpr const char *name = "ferry-explain";
   static constexpr const char *summary = "Print each construct's map entries";
-  Option<std::string> format{*this, "format", desc("text or json"),
+  Option<std::string> format{*this, "format", desc("text, short or json"),
                              llvm::cl::init("text")};
   bool apply(MlirOperation module) {
     return ferry_explain_pass(module, format.c_str());
   }
+};
+
+// For a pass that makes ops of the usual dialects.
+static void loadDialectsToBuild(DialectRegistry &registry) {
+  registry.insert<func::FuncDialect, LLVM::LLVMDialect, ub::UBDialect>();
+  addToRegistry(registry);
+  OpPassManager conversions;
+  if (succeeded(parsePassPipeline(FERRY_LOOP_CONVERSIONS, conversions,
+                                  llvm::nulls())))
+    conversions.getDependentDialects(registry);
+}
+
+struct OffloadPass : ModulePass<OffloadPass> {
+  static constexpr const char *name = "ferry-offload";
+  static constexpr const char *summary =
+      "Turn parallel loops on memrefs into kernels, and map their data";
+  Option<bool> markedOnly{*this, "marked-only",
+                          desc("Only the loops that ferry.offload selects")};
+  void getDependentDialects(DialectRegistry &registry) const final {
+    loadDialectsToBuild(registry);
+  }
+  bool apply(MlirOperation module) { return ferry_offload(module, markedOnly); }
+};
+
+struct LegalizePass : ModulePass<LegalizePass> {
+  static constexpr const char *name = "ferry-legalize";
+  static constexpr const char *summary =
+      "Lower what upstream's conversions cannot, such as maps of memrefs";
+  void getDependentDialects(DialectRegistry &registry) const final {
+    loadDialectsToBuild(registry);
+  }
+  bool apply(MlirOperation module) { return ferry_legalize(module); }
 };
 
 struct PrepareHostPass : ModulePass<PrepareHostPass> {
@@ -96,7 +137,10 @@ struct PrepareHostPass : ModulePass<PrepareHostPass> {
   Option<std::string> targets{*this, "targets",
                               desc("The devices' triples, between commas")};
   Option<bool> lineTables{*this, "line-tables", desc("Add debug scopes")};
+  Option<bool> fastMath{*this, "fast-math", desc("As clang's -ffast-math")};
   bool apply(MlirOperation module) {
+    if (fastMath)
+      ferry_allow_fast_math(module);
     return ferry_prepare_host(module, host.c_str(), targets.c_str(),
                               lineTables);
   }
@@ -121,7 +165,21 @@ template <typename P> static void registerOnce() {
     PassRegistration<P>();
 }
 
+static void registerLowering() {
+  if (!PassPipelineInfo::lookup("ferry-lower"))
+    PassPipelineRegistration<>(
+        "ferry-lower", "Lower the usual dialects to llvm and omp",
+        [](OpPassManager &pipeline) {
+          (void)parsePassPipeline(ferry_lowering_pipeline(), pipeline);
+        });
+}
+
 void ferry_register_passes() {
+  if (!PassInfo::lookup("convert-to-llvm"))
+    registerAllPasses();
+  registerLowering();
+  registerOnce<ferry::OffloadPass>();
+  registerOnce<ferry::LegalizePass>();
   registerOnce<ferry::TranslatePass>();
   registerOnce<ferry::CheckPass>();
   registerOnce<ferry::OptimizePass>();

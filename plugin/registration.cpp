@@ -16,6 +16,8 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/Plugins/DialectPlugin.h"
 
@@ -71,6 +73,17 @@ bool ferry_register(MlirContext context) {
   registerAllToLLVMIRTranslations(registry);
   unwrap(context)->appendDialectRegistry(registry);
   return true;
+}
+
+void ferry_register_dialects(MlirContext context) {
+  DialectRegistry registry;
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  unwrap(context)->appendDialectRegistry(registry);
+}
+
+void ferry_hook_dialects(void *registry) {
+  ferry::addToRegistry(*static_cast<DialectRegistry *>(registry));
 }
 
 extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT DialectPluginLibraryInfo

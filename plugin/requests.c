@@ -4,6 +4,7 @@
 #include "plugin/requests.h"
 
 #include "translation/check/check.h"
+#include "translation/derive/derive.h"
 #include "translation/explain/explain.h"
 #include "translation/ir/ir.h"
 #include "translation/optimize/optimize.h"
@@ -28,19 +29,31 @@ bool ferry_read_requests(MlirOperation module, Options *options) {
   return true;
 }
 
-bool ferry_serve_requests(MlirOperation module, const Options *options) {
+static ReportFormat format_of(const Options *options) {
+  if (options->explain_as_json)
+    return REPORT_JSON;
+  return options->explain_briefly ? REPORT_SHORT : REPORT_TABLES;
+}
+
+bool ferry_serve_requests(MlirOperation module, const Options *options,
+                          bool devices_follow) {
   if (options->check &&
       !ferry_check(module, options->check_as_errors, options->silenced))
     return false;
-  if (options->optimize && !ferry_optimize(module, options->remarks))
+  if (options->optimize &&
+      !ferry_optimize(module, devices_follow, options->remarks))
     return false;
-  return !options->explain || ferry_explain(module, options->explain_as_json);
+  if (options->sanitize) {
+    ferry_set_parsed(module, "ferry.sanitize", "unit");
+    ferry_track_positions(module);
+  }
+  return !options->explain || ferry_explain(module, format_of(options));
 }
 
 bool ferry_prepare(MlirOperation module) {
   Options options;
   return ferry_read_requests(module, &options) &&
-         ferry_serve_requests(module, &options);
+         ferry_serve_requests(module, &options, false);
 }
 
 bool ferry_check_pass(MlirOperation module, bool as_errors,
@@ -56,21 +69,25 @@ bool ferry_check_pass(MlirOperation module, bool as_errors,
   return ok;
 }
 
-bool ferry_optimize_pass(MlirOperation module, bool remarks) {
+bool ferry_optimize_pass(MlirOperation module, bool by_value, bool remarks) {
   Options options;
   return ferry_read_requests(module, &options) &&
-         ferry_optimize(module, remarks || options.remarks);
+         ferry_optimize(module, by_value, remarks || options.remarks);
 }
 
 bool ferry_explain_pass(MlirOperation module, const char *format) {
   bool json = strcmp(format, "json") == 0;
-  if (!json && strcmp(format, "text") != 0)
-    return ferry_error(mlirOperationGetLocation(module),
-                       "ferry-explain has no format '%s'; use text or json",
-                       format);
+  bool is_short = strcmp(format, "short") == 0;
+  if (!json && !is_short && strcmp(format, "text") != 0)
+    return ferry_error(
+        mlirOperationGetLocation(module),
+        "ferry-explain has no format '%s'; use text, short or json", format);
   Options options;
-  return ferry_read_requests(module, &options) &&
-         ferry_explain(module, json || options.explain_as_json);
+  if (!ferry_read_requests(module, &options))
+    return false;
+  options.explain_as_json |= json;
+  options.explain_briefly |= is_short;
+  return ferry_explain(module, format_of(&options));
 }
 
 static void run_last_pass(MlirOperation op, MlirExternalPass pass,

@@ -16,8 +16,11 @@ extern "C" {
  * pipeline. */
 bool ferry_read_requests(MlirOperation module, Options *options);
 
-/* Checks, optimises and explains the module, in that order, as far as asked. */
-bool ferry_serve_requests(MlirOperation module, const Options *options);
+/* Checks, optimises and explains the module, in that order, as far as asked.
+ * With `devices_follow`, each device takes its signatures from the host's
+ * IR. */
+bool ferry_serve_requests(MlirOperation module, const Options *options,
+                          bool devices_follow);
 
 /* Both of those: what happens to a module just before it is translated. */
 bool ferry_prepare(MlirOperation module);
@@ -26,7 +29,7 @@ bool ferry_prepare(MlirOperation module);
  * so it honours the launcher's options as well as its own. */
 bool ferry_check_pass(MlirOperation module, bool as_errors,
                       const char *silenced);
-bool ferry_optimize_pass(MlirOperation module, bool remarks);
+bool ferry_optimize_pass(MlirOperation module, bool by_value, bool remarks);
 bool ferry_explain_pass(MlirOperation module, const char *format);
 
 /* Ends mlir-opt's pipeline with the requests, unless it translates anyway. */

@@ -74,6 +74,11 @@ static int deliver(const char *path, const char *text) {
   return problem;
 }
 
+void ferry_discard_outputs(void) {
+  for (Output *output = outputs; output; output = output->next)
+    discard(output);
+}
+
 LLVMModuleRef ferry_translate(MlirOperation module, LLVMContextRef context) {
   return mlirTranslateModuleToLLVMIR(module, context);
 }

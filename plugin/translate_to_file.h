@@ -13,6 +13,9 @@ extern "C" {
  * after an error has been reported; no file is left then. */
 bool ferry_translate_to_file(MlirOperation module, const char *path);
 
+/* Removes the files that it has written, once no pass is running. */
+void ferry_discard_outputs(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -196,6 +196,9 @@ _Noreturn void ferry_sim_stop(uint32_t site, SimStop why);
 uint64_t ferry_sim_vprintf(uint32_t site, uint64_t format, uint64_t arguments);
 uint64_t ferry_sim_malloc(uint32_t site, uint64_t size);
 void ferry_sim_free(uint32_t site, uint64_t address);
+/* Stands for ferry_sanitizer_check. */
+void ferry_sim_sanitize(uint32_t site, const char *address, uint64_t size,
+                        const char *base, const char *place);
 
 #pragma GCC visibility pop
 

@@ -1,6 +1,8 @@
 # ctest runs the lit suite and one executable for each file in unit/.
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/fast-linker")
+file(CREATE_LINK "${FERRY_LLVM_BINDIR}/ld.lld" "${CMAKE_CURRENT_BINARY_DIR}/fast-linker/ld" SYMBOLIC)
 find_program(FERRY_LIT NAMES lit llvm-lit HINTS "${FERRY_LLVM_BINDIR}")
 add_test(NAME lit COMMAND "${FERRY_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}")
 add_custom_target(check-lit "${FERRY_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}" USES_TERMINAL VERBATIM)

@@ -8,7 +8,7 @@
 Tests that run programs do so on the CPU device, and optimised on the simulated
 GPU. With `extended`, only they are run: unoptimised on the simulated GPU, and
 with AMD's code. The Fortran ones then also run optimised on the CPU device, and
-are linked for real GPUs.
+are linked for real GPUs. A few slow tests require `extended`, and run only then.
 
 The last runs the tests in FOLDER instead, with the stand-ins on PATH, so that
 a suite written for the stock tools runs under Ferry unchanged.
@@ -46,6 +46,12 @@ if outside:
 config.environment["PATH"] = os.pathsep.join(path)
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+# With lld a small program links in a quarter of the time. The tests of installing and of
+# the application keep the system's linker.
+config.environment["COMPILER_PATH"] = os.path.join(build, "test", "fast-linker")
+
+if "extended" in lit_config.params:
+    config.available_features.add("extended")
 if shutil.which("ptxas") and shutil.which("nvlink"):
     config.available_features.add("cuda-toolkit")
 

@@ -37,7 +37,7 @@ class FerryTest(lit.formats.ShTest):
         is_for_all = "device}" in text or "%same-result" in text
         if "extended" not in lit_config.params:
             devices = USUAL_DEVICES if is_for_all else [None]
-        elif is_for_all or "%runs-on-" in text:
+        elif is_for_all or "%runs-on-" in text or "REQUIRES: extended" in text:
             devices = MORE_DEVICES if is_for_all else [None]
         else:
             return lit.Test.Result(lit.Test.EXCLUDED)

@@ -3,17 +3,17 @@
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Support.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/Dialect/OpenMP/OpenMPDialect.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm-c/Core.h"
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/DIBuilder.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/IRReader/IRReader.h"
@@ -151,6 +151,39 @@ bool ferry_shim_has_no_effect(MlirOperation op) {
   return isMemoryEffectFree(unwrap(op));
 }
 
+bool ferry_shim_visit_effects(MlirOperation op,
+                              void (*visit)(MlirValue, unsigned, void *),
+                              void *data) {
+  auto stated = dyn_cast<MemoryEffectOpInterface>(unwrap(op));
+  if (!stated)
+    return unwrap(op)->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  stated.getEffects(effects);
+  for (const auto &each : effects)
+    if (!isa<MemoryEffects::Allocate>(each.getEffect()))
+      visit(wrap(each.getValue()),
+            isa<MemoryEffects::Read>(each.getEffect())    ? EFFECT_READS
+            : isa<MemoryEffects::Write>(each.getEffect()) ? EFFECT_WRITES
+                                                          : EFFECT_FREES,
+            data);
+  return true;
+}
+
+MlirType ferry_shim_lowered_type(MlirType type) {
+  return wrap(
+      LLVMTypeConverter(unwrap(type).getContext()).convertType(unwrap(type)));
+}
+
+void ferry_shim_expand_scan(MlirOperation op) {
+  RewritePatternSet patterns(unwrap(op)->getContext());
+  vector::populateVectorScanLoweringPatterns(patterns);
+  PatternRewriter rewriter(unwrap(op)->getContext());
+  rewriter.setInsertionPoint(unwrap(op));
+  for (auto &pattern : patterns.getNativePatterns())
+    if (succeeded(pattern->matchAndRewrite(unwrap(op), rewriter)))
+      return;
+}
+
 void ferry_shim_visit_outer_uses(MlirOperation op,
                                  void (*visit)(MlirOpOperand, void *),
                                  void *data) {
@@ -205,60 +238,10 @@ FerryNest ferry_shim_infer_nest(MlirOperation target) {
           bitEnumContainsAny(flags, Flags::trip_count)};
 }
 
-void ferry_shim_adopt_locations(LLVMValueRef function, LLVMMetadataRef home) {
-  auto &body = *llvm::unwrap<llvm::Function>(function);
-  if (!home) {
-    llvm::stripDebugInfo(body);
-    return;
-  }
-  auto *site = cast<llvm::DILocation>(llvm::unwrap(home));
-  DenseMap<const llvm::MDNode *, llvm::MDNode *> cache;
-  auto adopt = [&](llvm::DILocation *loc) -> llvm::DILocation * {
-    if (!loc)
-      return site;
-    if (loc->getInlinedAtScope()->getSubprogram() == body.getSubprogram())
-      return loc;
-    return llvm::DILocation::get(
-        body.getContext(), loc->getLine(), loc->getColumn(), loc->getScope(),
-        llvm::DebugLoc::appendInlinedAt(loc, site, body.getContext(), cache)
-            .get());
-  };
-  for (llvm::Instruction &instruction : llvm::instructions(body)) {
-    if (instruction.getDebugLoc() || isa<llvm::CallBase>(instruction))
-      instruction.setDebugLoc(adopt(instruction.getDebugLoc()));
-    for (llvm::DbgRecord &record : instruction.getDbgRecordRange()) {
-      // MLIR locates a record in the function that it is put in, even if its
-      // variable is another's.
-      auto *variable = dyn_cast<llvm::DbgVariableRecord>(&record);
-      llvm::DILocalScope *scope =
-          variable ? variable->getVariable()->getScope()
-                   : cast<llvm::DbgLabelRecord>(record).getLabel()->getScope();
-      llvm::DILocation *loc = record.getDebugLoc();
-      if (loc && loc->getScope()->getSubprogram() != scope->getSubprogram())
-        loc = llvm::DILocation::get(body.getContext(), loc->getLine(),
-                                    loc->getColumn(), scope);
-      record.setDebugLoc(adopt(loc));
-    }
-    llvm::updateLoopMetadataDebugLocations(
-        instruction, [&](llvm::Metadata *node) -> llvm::Metadata * {
-          auto *loc = dyn_cast<llvm::DILocation>(node);
-          return loc ? adopt(loc) : node;
-        });
-  }
-}
-
-LLVMMetadataRef ferry_shim_new_subprogram(LLVMValueRef function,
-                                          LLVMMetadataRef model,
-                                          unsigned line) {
-  auto &body = *llvm::unwrap<llvm::Function>(function);
-  auto *like = cast<llvm::DISubprogram>(llvm::unwrap(model));
-  llvm::DIBuilder builder(*body.getParent(), false, like->getUnit());
-  llvm::DISubprogram *subprogram = builder.createFunction(
-      like->getFile(), body.getName(), body.getName(), like->getFile(), line,
-      builder.createSubroutineType(builder.getOrCreateTypeArray({})), line,
-      llvm::DINode::FlagArtificial, llvm::DISubprogram::SPFlagDefinition);
-  builder.finalizeSubprogram(subprogram);
-  return llvm::wrap(subprogram);
+void ferry_shim_drop_named_metadata(LLVMModuleRef module) {
+  for (auto &node :
+       llvm::make_early_inc_range(llvm::unwrap(module)->named_metadata()))
+    node.eraseFromParent();
 }
 
 void ferry_shim_expand_uses(LLVMValueRef global) {

@@ -43,6 +43,18 @@ LLVMModuleRef ferry_shim_open_module(LLVMContextRef context, const char *path,
 
 /* Whether an op neither reads nor writes memory. */
 bool ferry_shim_has_no_effect(MlirOperation op);
+/* Visits what an op itself does to memory, apart from allocating it. The value
+ * is null if the op does not say which memory. False if it says nothing. */
+enum { EFFECT_READS = 1, EFFECT_WRITES = 2, EFFECT_FREES = 4 };
+bool ferry_shim_visit_effects(MlirOperation op,
+                              void (*visit)(MlirValue, unsigned effect, void *),
+                              void *data);
+/* What upstream's conversions make of a type; null if they cannot convert
+ * it. */
+MlirType ferry_shim_lowered_type(MlirType type);
+/* Replaces a vector.scan by upstream's patterns, which no pass of its
+ * applies. */
+void ferry_shim_expand_scan(MlirOperation op);
 /* Visits an op's operands, and its regions' uses of values from outside. */
 void ferry_shim_visit_outer_uses(MlirOperation op,
                                  void (*visit)(MlirOpOperand, void *),
@@ -91,10 +103,15 @@ LLVMMetadataRef ferry_shim_subprogram(FerryShim *shim, MlirLocation loc);
  * from other scopes counts as inlined at `home`, and code with no location is
  * at `home`. With a null `home`, strips them. */
 void ferry_shim_adopt_locations(LLVMValueRef function, LLVMMetadataRef home);
+/* Tells a debugger that the variables which `original` holds or points to are
+ * now found through `cell`, an alloca that holds the same value. */
+void ferry_shim_repeat_variables(LLVMValueRef original, LLVMValueRef cell);
 /* A new subprogram, in the unit and file of `model`. */
 LLVMMetadataRef ferry_shim_new_subprogram(LLVMValueRef function,
                                           LLVMMetadataRef model, unsigned line);
 
+/* Takes away a module's flags and the like, which linking would hand on. */
+void ferry_shim_drop_named_metadata(LLVMModuleRef module);
 /* OpenMPIRBuilder's declaration of a runtime function; null if it has none. */
 LLVMValueRef ferry_shim_runtime_function(FerryShim *shim, const char *name);
 /* Has constant allocas moved to the entry block once regions are outlined. */
@@ -115,8 +132,8 @@ typedef struct {
 /* The GPU runtime's prologue and epilogue, at the builder. */
 void ferry_shim_kernel_init(FerryShim *shim, FerryKernelEnvironment kernel);
 void ferry_shim_kernel_deinit(FerryShim *shim);
-/* States a kernel's launch bounds in its attributes; the prologue does so too.
- */
+/* States a kernel's launch bounds in its attributes; the prologue does so
+ * too. */
 void ferry_shim_bound_kernel(FerryShim *shim, LLVMValueRef kernel,
                              int32_t max_teams, int32_t max_threads);
 

@@ -2,6 +2,7 @@
 
 #include "dialect-registration/shim/text.h"
 
+#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Unicode.h"
 
@@ -16,4 +17,9 @@ void ferry_shim_write_json(FILE *out, const char *text) {
 
 int ferry_shim_columns(const char *text) {
   return llvm::sys::unicode::columnWidthUTF8(text);
+}
+
+size_t ferry_shim_edit_distance(const char *text, size_t length,
+                                const char *word) {
+  return llvm::StringRef(text, length).edit_distance_insensitive(word);
 }

@@ -2,6 +2,7 @@
  * newer form from LLVM 22's. MLIR's parser cannot back up, so lookahead reads
  * the source buffer and consumes nothing. */
 #include "dialect-registration/syntax/words.h"
+#include "dialect-registration/shim/text.h"
 
 #include <ctype.h>
 #include <stdint.h>
@@ -87,30 +88,11 @@ bool ferry_word_fits(MlirStringRef clause, MlirStringRef word) {
          (words == MAP_WORDS && listed(word, LEGACY_MAP_WORDS));
 }
 
-static size_t least(size_t a, size_t b) { return a < b ? a : b; }
-
-/* Edit distance, ignoring case. Swapping two neighbours is one edit. */
-static size_t distance(MlirStringRef written, const char *known) {
-  enum { LONGEST = 32 };
-  size_t rows = least(written.length, LONGEST);
-  size_t columns = least(strlen(known), LONGEST);
-  size_t cost[LONGEST + 1][LONGEST + 1];
-  const char *text = written.data;
-  for (size_t i = 0; i <= rows; i++)
-    for (size_t j = 0; j <= columns; j++) {
-      if (!i || !j) {
-        cost[i][j] = i + j;
-        continue;
-      }
-      bool differ = tolower((unsigned char)text[i - 1]) !=
-                    tolower((unsigned char)known[j - 1]);
-      cost[i][j] = least(cost[i - 1][j - 1] + differ,
-                         least(cost[i - 1][j], cost[i][j - 1]) + 1);
-      if (i > 1 && j > 1 && text[i - 1] == known[j - 2] &&
-          text[i - 2] == known[j - 1])
-        cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
-    }
-  return cost[rows][columns];
+/* Swapping two letters counts as two edits, which leaves 'tforom' as far from
+ * 'tofrom' as from 'from'. So a tie goes to the word of the same length. */
+static size_t unlikeness(MlirStringRef written, const char *known) {
+  return 2 * ferry_shim_edit_distance(written.data, written.length, known) +
+         (strlen(known) != written.length);
 }
 
 const char *ferry_nearest_word(MlirStringRef clause, MlirStringRef word) {
@@ -120,9 +102,9 @@ const char *ferry_nearest_word(MlirStringRef clause, MlirStringRef word) {
       return MAP_SYNONYMS[i].meant;
   const char *nearest = "";
   for (size_t best = SIZE_MAX; words && *words; words++) {
-    size_t edits = distance(word, *words);
-    if (edits < best) {
-      best = edits;
+    size_t score = unlikeness(word, *words);
+    if (score < best) {
+      best = score;
       nearest = *words;
     }
   }

@@ -19,11 +19,18 @@ extern "C" {
 
 /* Makes Ferry the context's translation of OpenMP offload ops, and registers
  * the dialects and translations that go with it. Call it before parsing, and
- * before mlirRegisterAllLLVMTranslations: the first translation of a dialect
- * stays. Returns false, after a diagnostic, if Ferry cannot take over. */
+ * before anything else registers a translation: the first translation of a
+ * dialect stays. Returns false, after a diagnostic, if Ferry cannot take
+ * over. */
 bool ferry_register(MlirContext context);
 
-/* Registers the ferry-* passes, for use in textual pipelines. */
+/* Registers the rest of upstream's dialects and their conversions, such as scf,
+ * memref and linalg. A module that has those needs it, and so do ferry-offload
+ * and ferry-lower. */
+void ferry_register_dialects(MlirContext context);
+
+/* Registers the ferry-* passes, the pipeline ferry-lower and upstream's passes,
+ * for use in textual pipelines. */
 void ferry_register_passes(void);
 
 /* Translates a module of a context that ferry_register accepted. The result is

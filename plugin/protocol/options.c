@@ -21,15 +21,21 @@ bool ferry_add_option(Options *options, const char *word) {
     options->check = true;
     options->check_as_errors = strchr(word, '=') != NULL;
   } else if (strcmp(word, "--explain") == 0 ||
-             strcmp(word, "--explain=json") == 0) {
+             strcmp(word, "--explain=json") == 0 ||
+             strcmp(word, "--explain=short") == 0) {
     options->explain = true;
-    options->explain_as_json = strchr(word, '=') != NULL;
+    options->explain_as_json = strcmp(word, "--explain=json") == 0;
+    options->explain_briefly = strcmp(word, "--explain=short") == 0;
   } else if (strcmp(word, "--optimize") == 0) {
     options->optimize = true;
   } else if (strcmp(word, "--remarks") == 0) {
     options->remarks = true;
   } else if (strcmp(word, "--simulate") == 0) {
     options->simulate = true;
+  } else if (strcmp(word, "--sanitize") == 0) {
+    options->sanitize = true;
+  } else if (strcmp(word, "--offload") == 0) {
+    options->offload = true;
   } else if (strncmp(word, no_warn, strlen(no_warn)) == 0) {
     return add_silenced(options, word + strlen(no_warn));
   } else {
@@ -53,18 +59,22 @@ bool ferry_add_inherited_options(Options *options) {
 
 void ferry_spell_options(const Options *options, char out[MOST_OPTIONS_BYTES]) {
   const char *check = options->check_as_errors ? "--check=error " : "--check ";
-  const char *explain =
-      options->explain_as_json ? "--explain=json " : "--explain ";
+  const char *explain = options->explain_as_json   ? "--explain=json "
+                        : options->explain_briefly ? "--explain=short "
+                                                   : "--explain ";
   int length = snprintf(
-      out, MOST_OPTIONS_BYTES, "%s%s%s%s%s%s%s", options->check ? check : "",
-      options->optimize ? "--optimize " : "",
+      out, MOST_OPTIONS_BYTES, "%s%s%s%s%s%s%s%s%s",
+      options->check ? check : "", options->optimize ? "--optimize " : "",
       options->remarks ? "--remarks " : "", options->explain ? explain : "",
       options->simulate ? "--simulate " : "",
+      options->sanitize ? "--sanitize " : "",
+      options->offload ? "--offload " : "",
       *options->silenced ? "--no-warn=" : "", options->silenced);
   if (length > 0 && out[length - 1] == ' ')
     out[length - 1] = '\0';
 }
 
 Options ferry_without_reports(const Options *options) {
-  return (Options){.optimize = options->optimize};
+  return (Options){.optimize = options->optimize,
+                   .sanitize = options->sanitize};
 }

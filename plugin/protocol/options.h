@@ -18,8 +18,10 @@ enum { MOST_SILENCED_BYTES = 512, MOST_OPTIONS_BYTES = 640 };
 typedef struct {
   bool check, check_as_errors;
   bool optimize, remarks;
-  bool explain, explain_as_json;
+  bool explain, explain_as_json, explain_briefly;
   bool simulate; /* For the link; it changes no translation. */
+  bool sanitize;
+  bool offload;                       /* For ferry build. */
   char silenced[MOST_SILENCED_BYTES]; /* Warning names, between commas. */
 } Options;
 

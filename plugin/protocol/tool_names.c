@@ -7,6 +7,8 @@
 static const ToolName tools[] = {
     {TOOL_MLIR_TRANSLATE, "mlir-translate", NULL},
     {TOOL_MLIR_OPT, "mlir-opt", NULL},
+    {TOOL_MLIR_READER, "mlir-lsp-server", NULL},
+    {TOOL_MLIR_READER, "mlir-reduce", NULL},
     {TOOL_FLANG, "flang", NULL},
     {TOOL_FLANG, "flang-new", NULL},
 };

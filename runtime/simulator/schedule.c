@@ -15,8 +15,8 @@ enum {
   /* One turn in this many goes to a paused thread. */
   PAUSED_SHARE = 8,
   IDLE_TURNS_BEFORE_YIELDING_CORE = 256,
-  /* How often a thread may pause in one round of a waiting loop, and once more.
-   */
+  /* How often a thread may pause in one round of a waiting loop, and once
+   * more. */
   TURNS_TO_LEAVE_A_WAIT = 3,
 };
 

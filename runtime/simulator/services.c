@@ -1,5 +1,5 @@
-/* The functions that NVIDIA's driver gives a kernel: malloc, free and vprintf.
- */
+/* The functions that NVIDIA's driver gives a kernel: malloc, free and
+ * vprintf. */
 #include "runtime/simulator/machine.h"
 
 #include <inttypes.h>

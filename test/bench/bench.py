@@ -17,14 +17,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import gpu
 import launches
+import profiler
+import sanitizer
 import simulator
 import workload
 
 ROOT = Path(__file__).resolve().parents[2]
 SIZES = {"kernels": 2000, "launches": 1500, "maps": 12000, "members": 15000, "data": 3000,
          "loops": 2000}
-PARTS = ("translation", "startup", "offload", "simulator")
+PARTS = ("translation", "startup", "offload", "gpu", "simulator", "sanitizer", "profile")
 
 FLOOR = """\
 The floor is the time that `opt` takes to parse, verify and print Ferry's output. The bound is the
@@ -187,8 +190,14 @@ def main() -> None:
             startup(setup)
     if "offload" in parts:
         launches.report(ferry, setup.llvm_bin, args.quick)
+    if "gpu" in parts:
+        gpu.report(ferry, setup.llvm_bin, args.quick)
     if "simulator" in parts:
         simulator.report(ferry, args.quick)
+    if "sanitizer" in parts:
+        sanitizer.report(ferry, args.quick)
+    if "profile" in parts:
+        profiler.report(ferry, setup.llvm_bin, args.quick)
 
 
 if __name__ == "__main__":

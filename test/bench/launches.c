@@ -57,8 +57,6 @@ int main(int argc, char **argv) {
   fill(c, n, 2);
 #pragma omp target data map(to : b[0 : n], c[0 : n]) map(from : a[0 : n])
   {
-    fill(b, n, -1);
-    fill(c, n, -1);
     for (int batch = 0; batch < number(argv[4]); ++batch) {
       double start = omp_get_wtime();
       for (int k = 0; k < count; ++k) {

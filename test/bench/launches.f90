@@ -66,8 +66,6 @@ program launches
   c = 2
   best = huge(best)
   !$omp target data map(to: b, c) map(from: a)
-  b = -1
-  c = -1
   do batch = 1, number(4)
     start = omp_get_wtime()
     do k = 1, count

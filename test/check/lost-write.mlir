@@ -255,3 +255,27 @@ llvm.func @by_copy() {
   %r = llvm.load %x : !llvm.ptr -> i32
   llvm.return
 }
+
+// -----
+
+// A data region copies back only when it ends, under either spelling.
+llvm.func @inside_a_region(%a: !llvm.ptr) {
+  %m = omp.map.info var_ptr(%a : !llvm.ptr, i32) map_clauses(tofrom) capture(ByRef) -> !llvm.ptr {name = "a"}
+  omp.target_data map_entries(%m : !llvm.ptr) {
+    // expected-warning @below {{keeps it on the device until its region ends; add 'target update from' before the read}}
+    omp.target kernel_type(generic) map_entries(%m -> %arg0 : !llvm.ptr) {
+      %one = llvm.mlir.constant(1 : i32) : i32
+      llvm.store %one, %arg0 : i32, !llvm.ptr
+      omp.terminator
+    }
+    %early = llvm.load %a : !llvm.ptr -> i32
+    omp.target map_entries(%m -> %arg0 : !llvm.ptr) {
+      %two = llvm.mlir.constant(2 : i32) : i32
+      llvm.store %two, %arg0 : i32, !llvm.ptr
+      omp.terminator
+    }
+    omp.terminator
+  }
+  %late = llvm.load %a : !llvm.ptr -> i32
+  llvm.return
+}

@@ -12,7 +12,7 @@
 // RUN: ferry mlir-opt --ferry-check='error silence=non-contiguous,out-of-bounds' %s -o %t 2>&1 | count 0
 
 // RUN: not ferry --check --no-warn=lost-write,lost mlir-opt %s -o %t 2>&1 | FileCheck %s --check-prefix=NAMES
-// NAMES: error: no warning is named 'lost'; the names are out-of-bounds, non-contiguous, partial-overlap, unattached-pointer, uninitialized-read, lost-write, repeated-copy
+// NAMES: error: no warning is named 'lost'; the names are out-of-bounds, non-contiguous, partial-overlap, unattached-pointer, uninitialized-read, lost-write, repeated-copy, lost-reduction, outside-section
 
 llvm.func @f(%p: !llvm.ptr) {
   %c2 = llvm.mlir.constant(2 : i64) : i64

@@ -51,3 +51,9 @@ program main
   a(2) = 1
   !$omp end target
 end program
+
+! An assumed size is not the extent of the section.
+subroutine assumed_size(x, n)
+  real :: x(n, *)
+  !$omp target enter data map(to: x(1:n, 2:3))
+end subroutine

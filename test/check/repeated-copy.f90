@@ -5,7 +5,7 @@ module kernels
 contains
   subroutine step(a, n)
     real :: a(n)
-    ! remark: 'a' is copied on every turn of the loop on line
+    ! remark: 'z' is copied on every turn of the loop on line ... 'target data map(tofrom: z)'
     !$omp target teams distribute parallel do map(tofrom: a)
     do i = 1, n
       a(i) = a(i) + 1

@@ -42,6 +42,16 @@ contains
     !$omp end target data
   end subroutine
 
+  subroutine target_by_its_own_name(x)
+    type(box) :: b
+    real, target :: x(10)
+    b%p => x
+    ! warning: the pointer in component 2 of 'b' ... a map of 'x' does not attach it
+    !$omp target map(b, x)
+    b%p(1) = 1
+    !$omp end target
+  end subroutine
+
   subroutine mapped_here()
     type(box) :: b
     allocate(b%p(10))

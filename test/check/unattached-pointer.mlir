@@ -289,3 +289,69 @@ module attributes {omp.requires = #omp<clause_requires unified_shared_memory>} {
     llvm.return
   }
 }
+
+// -----
+
+// What a construct maps is the host's, even if it came from outside.
+!box = !llvm.struct<(i64, ptr)>
+
+llvm.func @member_without_attach(%data: !llvm.ptr) {
+  %c1 = llvm.mlir.constant(1 : i64) : i64
+  %box = llvm.alloca %c1 x !box : (i64) -> !llvm.ptr
+  %slot = llvm.getelementptr %box[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+  llvm.store %data, %slot : !llvm.ptr, !llvm.ptr
+  %target = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(to) capture(ByRef) var_ptr_ptr(%slot : !llvm.ptr, i32) -> !llvm.ptr {name = "box.p"}
+  %record = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(to) capture(ByRef) members(%target : [1] : !llvm.ptr) -> !llvm.ptr {name = "box"}
+  // expected-warning @below {{holds a host address; its target is mapped, so add a map that attaches it}}
+  omp.target kernel_type(generic) map_entries(%record -> %arg0, %target -> %arg1 : !llvm.ptr, !llvm.ptr) {
+    %field = llvm.getelementptr %arg0[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+    %p = llvm.load %field : !llvm.ptr -> !llvm.ptr
+    %v = llvm.load %p : !llvm.ptr -> i32
+    omp.terminator
+  }
+  llvm.return
+}
+
+llvm.func @target_under_its_own_name(%data: !llvm.ptr) {
+  %c1 = llvm.mlir.constant(1 : i64) : i64
+  %box = llvm.alloca %c1 x !box : (i64) -> !llvm.ptr
+  %slot = llvm.getelementptr %box[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+  llvm.store %data, %slot : !llvm.ptr, !llvm.ptr
+  %target = omp.map.info var_ptr(%data : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "data"}
+  %record = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "box"}
+  // expected-warning @below {{a map of 'data' does not attach it, so map the target through the pointer}}
+  omp.target map_entries(%record -> %arg0, %target -> %arg1 : !llvm.ptr, !llvm.ptr) {
+    %field = llvm.getelementptr %arg0[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+    %p = llvm.load %field : !llvm.ptr -> !llvm.ptr
+    %v = llvm.load %p : !llvm.ptr -> i32
+    omp.terminator
+  }
+  llvm.return
+}
+
+llvm.func @record_of_the_caller(%box: !llvm.ptr) {
+  %slot = llvm.getelementptr %box[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+  %target = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(to) capture(ByRef) var_ptr_ptr(%slot : !llvm.ptr, i32) -> !llvm.ptr {name = "box.p"}
+  %record = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(to) capture(ByRef) -> !llvm.ptr {name = "box"}
+  // expected-warning @below {{holds a host address, unless it is attached elsewhere; its target is mapped}}
+  omp.target kernel_type(generic) map_entries(%record -> %arg0, %target -> %arg1 : !llvm.ptr, !llvm.ptr) {
+    %field = llvm.getelementptr %arg0[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+    %p = llvm.load %field : !llvm.ptr -> !llvm.ptr
+    %v = llvm.load %p : !llvm.ptr -> i32
+    omp.terminator
+  }
+  llvm.return
+}
+
+llvm.func @counts_on_the_caller(%box: !llvm.ptr) {
+  %slot = llvm.getelementptr %box[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+  %target = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(storage) capture(ByRef) var_ptr_ptr(%slot : !llvm.ptr, i32) -> !llvm.ptr {name = "box.p"}
+  %record = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(storage) capture(ByRef) -> !llvm.ptr {name = "box"}
+  omp.target kernel_type(generic) map_entries(%record -> %arg0, %target -> %arg1 : !llvm.ptr, !llvm.ptr) {
+    %field = llvm.getelementptr %arg0[0, 1] : (!llvm.ptr) -> !llvm.ptr, !box
+    %p = llvm.load %field : !llvm.ptr -> !llvm.ptr
+    %v = llvm.load %p : !llvm.ptr -> i32
+    omp.terminator
+  }
+  llvm.return
+}

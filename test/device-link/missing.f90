@@ -33,6 +33,10 @@ contains
     call system_clock(n)
     ! CHECK-DAG: missing.f90:[[@LINE+1]]:5: error: this use of the intrinsic BESSEL_J0 is not
     x = bessel_j0(x)
+    ! CHECK-DAG: missing.f90:[[@LINE+1]]:5: error: this use of the intrinsic SELECTED_REAL_KIND is not
+    n = selected_real_kind(n)
+    ! CHECK-DAG: missing.f90:[[@LINE+1]]:5: error: this use of the intrinsic MAXVAL is not
+    text = maxval([text(:4), text(5:)])
     ! CHECK-DAG: missing.f90:[[@LINE+1]]:{{[0-9]+}}: error: a kernel calls 'elsewhere', which is not defined for the GPU; mark its definition 'declare target'
     call elsewhere(x)
   end subroutine

@@ -63,11 +63,3 @@ module attributes {omp.target_triples = ["nvptx64-nvidia-cuda", "amdgcn-amd-amdh
 
 // expected-error @below {{a pointer has 4 bytes on 'hexagon' and 8 on 'amdgcn-amd-amdhsa'}}
 module attributes {llvm.target_triple = "hexagon", omp.target_triples = ["amdgcn-amd-amdhsa"]} {}
-
-// -----
-
-func.func @f(%m: memref<4xf32>) {
-  // expected-error @below {{cannot map a memref as it is}}
-  %map = omp.map.info var_ptr(%m : memref<4xf32>, f32) map_clauses(to) capture(ByRef) -> memref<4xf32>
-  return
-}

@@ -6,6 +6,9 @@
 // RUN: ferry mlir-opt --ferry-explain %s -o /dev/null 2>&1 | diff - %t.txt
 // RUN: ferry mlir-opt --ferry-explain=format=json %s -o /dev/null 2> %t.json
 // RUN: %python %S/Inputs/against_ir.py %t.json %t.ll
+// RUN: ferry mlir-opt --ferry-explain=format=short %s -o /dev/null 2> %t.short
+// RUN: ferry --explain=short mlir-translate --mlir-to-llvmir %s -o %t.ll 2>&1 | diff - %t.short
+// RUN: FileCheck %s --match-full-lines --check-prefix=SHORT < %t.short
 
 !record = !llvm.struct<(i32, f64, array<4 x i16>, i64)>
 !descriptor = !llvm.struct<(ptr, i64, i64)>
@@ -124,3 +127,15 @@ module attributes {llvm.target_triple = "x86_64-pc-linux-gnu", omp.is_target_dev
 // CHECK: {{.*}}: declare mapper inner
 // CHECK: 1 self to 8 variable of the object
 // CHECK-NOT: {{.*}}mapper{{.*}}
+
+// The short report has no line for a value, a descriptor or an attach map.
+// SHORT: {{.*}}: target in rules
+// SHORT-NEXT: linked tofrom 4 bytes
+// SHORT-NEXT: there device address
+// SHORT: s.v from 8 bytes
+// SHORT: {{.*}}: target in rules
+// SHORT-NEXT: d tofrom 8 * arg3 bytes
+// SHORT-NEXT: {{.*}}: target data in rules
+// SHORT-NEXT: d tofrom 8 * arg3 bytes
+// SHORT-NEXT: {{.*}}: target data in rules: no arrays
+// SHORT-NOT: {{.*}}declare mapper{{.*}}

@@ -28,9 +28,9 @@ program trace
   one%id = 1
   !$omp end target
 
-  ! A component that flang's own mapper maps goes by its variable's name.
+  ! A component that flang's own mapper maps goes by its type's name and its own.
   ! CHECK: kernel at [[FILE]]:[[@LINE+2]]:9 with
-  ! CHECK: Size=200, Name=deep
+  ! CHECK: Size=200, Name=cell%mass
   !$omp target map(deep)
   deep%id = 1
   !$omp end target

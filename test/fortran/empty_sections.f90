@@ -4,6 +4,10 @@ program empty_sections
   integer :: fixed(8), grid(4,4), lo, hi, k
   integer, allocatable :: heap(:), none(:)
   logical :: there
+  type holder
+    integer, allocatable :: a(:)
+  end type
+  type(holder) :: r
   allocate(heap(8), none(0))
   do k = 1, 4
     lo = merge(5, merge(9, merge(1, 7, k == 3), k == 2), k == 1)
@@ -16,6 +20,22 @@ program empty_sections
     !$omp end target data
     if (any(fixed /= 1) .or. any(heap /= 2) .or. any(grid /= 3)) error stop 1
   end do
+  ! The array stays allocated, and is found if it is on the device.
+  r%a = [1, 2, 3]
+  !$omp target map(heap(lo:hi), r%a(lo:hi)) map(from: there)
+  there = allocated(heap) .and. allocated(r%a) .and. size(heap) == 8 .and. size(r%a) == 3
+  !$omp end target
+  if (.not. there) error stop 3
+  !$omp target map(from: heap(1:0), grid(1:2, 3:2), there)
+  there = allocated(heap)
+  !$omp end target
+  if (.not. there .or. any(heap /= 2) .or. any(grid /= 3)) error stop 5
+  !$omp target data map(heap)
+  !$omp target map(heap(lo:hi))
+  heap(3) = 7
+  !$omp end target
+  !$omp end target data
+  if (heap(3) /= 7) error stop 4
   !$omp target enter data map(to: none)
   !$omp target map(present, to: none) map(from: there)
   there = allocated(none)

@@ -1,4 +1,4 @@
-! Assumed-shape dummies with gaps, or running backwards, are mapped and updated element for element.
+! Assumed-shape dummies and associate names with gaps, or running backwards, are mapped and updated element for element.
 program strided_dummies
   implicit none
   integer :: a(6,5), want(6,5), v(9), i, j
@@ -21,8 +21,31 @@ program strided_dummies
   v = 7
   call overwrite(v(5:4))
   if (any(v /= 7)) error stop 3
+  call associate_names
   print '(a)', 'PASS'
 contains
+  ! These have gaps too, though their shapes are constant.
+  subroutine associate_names
+    type item
+      character(3) :: text
+      integer, allocatable :: list(:)
+    end type
+    type(item) :: items(4)
+    a = 0; items(3)%list = [1, 2]
+    associate(row => a(2, :), corners => a(6:1:-5, 1:5:4), odd => items(::2), texts => items%text)
+      !$omp target
+      row(5) = 1; odd(2)%list(1) = 5
+      !$omp end target
+      !$omp target enter data map(to: corners)
+      !$omp target
+      corners(1, 2) = 3; corners(2, 1) = 4; texts(4) = 'end'
+      !$omp end target
+      !$omp target update from(corners(:, 2))
+      if (a(6, 5) /= 3 .or. sum(a) /= 4) error stop 4
+      !$omp target exit data map(from: corners)
+    end associate
+    if (a(2, 5) /= 1 .or. a(1, 1) /= 4 .or. items(3)%list(1) /= 5 .or. items(4)%text /= 'end') error stop 5
+  end subroutine
   subroutine double(x)
     integer :: x(:,:), p, q
     !$omp target

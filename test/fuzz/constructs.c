@@ -1,6 +1,6 @@
 /* Offload constructs, with the host and device constructs around and within
- * them. The latter are always well formed, since upstream translates some.
- */
+ * them. The latter are always well formed, since upstream translates
+ * some. */
 #include "test/fuzz/generator.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Takes a generated module through everything that Ferry does, in process. Any
- * step may refuse it, but only with an error, and what comes out must be valid.
- */
+ * step may refuse it, but only with an error, and what comes out must be
+ * valid. */
 #include "plugin/include/ferry.h"
 #include "plugin/requests.h"
 #include "test/fuzz/generator.h"
@@ -58,10 +58,11 @@ static bool run_steps(MlirOperation module, unsigned steps) {
                      .remarks = steps & OPTIMIZE,
                      .check = steps & CHECK,
                      .explain = steps & EXPLAIN,
-                     .explain_as_json = steps & JSON};
+                     .explain_as_json = steps & JSON,
+                     .explain_briefly = steps & CHECK};
   bool derives = (steps & DERIVE) == DERIVE;
   if ((derives && !ferry_prepare_host(module, "", "", steps & JSON)) ||
-      !ferry_serve_requests(module, &options))
+      !ferry_serve_requests(module, &options, derives))
     return false;
   require(mlirOperationVerify(module), "a pass left invalid MLIR");
   if (!translate(module))

@@ -1,5 +1,5 @@
-/* A whole module, for the host or a device, and then some damage to its text.
- */
+/* A whole module, for the host or a device, and then some damage to its
+ * text. */
 #include "test/fuzz/generator.h"
 
 #include <stdlib.h>

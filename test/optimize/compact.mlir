@@ -56,13 +56,13 @@ llvm.func @records(%whole: !llvm.ptr, %part: !llvm.ptr) {
   llvm.return
 }
 
-// The newer rules move a lone member with its record, and then again.
+// Under `close`, a member moves with its record, and then again.
 // CHECK: twice: 1 12 3 4
 // REMARK: remark: 'twice' takes 2 entries instead of 3
 llvm.func @twice(%whole: !llvm.ptr) {
   %b = llvm.getelementptr %whole[0, 1] : (!llvm.ptr) -> !llvm.ptr, !record
-  %mb = omp.map.info var_ptr(%b : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
-  %mw = omp.map.info var_ptr(%whole : !llvm.ptr, !record) map_clauses(tofrom) capture(ByRef) members(%mb : [1] : !llvm.ptr) -> !llvm.ptr {name = "twice"}
+  %mb = omp.map.info var_ptr(%b : !llvm.ptr, i32) map_clauses(tofrom) capture(ByRef) -> !llvm.ptr
+  %mw = omp.map.info var_ptr(%whole : !llvm.ptr, !record) map_clauses(close, tofrom) capture(ByRef) members(%mb : [1] : !llvm.ptr) -> !llvm.ptr {name = "twice"}
   omp.target kernel_type(generic) map_entries(%mw -> %w : !llvm.ptr) {
     %i1 = llvm.mlir.constant(1 : i32) : i32
     llvm.call @add_ten(%w, %i1) : (!llvm.ptr, i32) -> ()

@@ -14,7 +14,7 @@ program component
   f%scale = 10
   !$omp target data map(to: f%scale, f%values)
   f%values = -1
-  ! REMARK: remark: the descriptor of '{{f.*}}' stays mapped: it is part of a record
+  ! REMARK: remark: the descriptor of '{{f.*}}' stays mapped, and is sent only when it changes: it is part of a record
   !$omp target map(to: f%scale, f%values) map(from: seen)
   seen = f%scale*f%values(2)
   !$omp end target

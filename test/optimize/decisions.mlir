@@ -11,6 +11,24 @@
 // RUN: ferry mlir-translate --mlir-to-llvmir %t.once | FileCheck %s --check-prefix=TYPES
 // RUN: sed 's/^module attributes {/&omp.is_target_device = true, /' %s | ferry mlir-opt --ferry-optimize | not grep 'ferry\.'
 
+// Only on request does a signature change, and the kernel's name with it. The
+// request then holds for later runs, as a device may have been derived.
+// RUN: ferry mlir-opt --ferry-optimize=by-value %s -o %t.values
+// RUN: FileCheck %s --check-prefix=VALUES < %t.values
+// RUN: ferry mlir-opt --ferry-optimize %t.values | diff - %t.values
+// DEFINE: %{name} = ferry mlir-translate --mlir-to-llvmir | grep -o '@.__omp_offloading.*region_id ='
+// RUN: ferry mlir-opt --ferry-prepare-host %s -o %t.host
+// RUN: cat %t.host | %{name} > %t.name
+// RUN: ferry mlir-opt --ferry-optimize %t.host | %{name} | cmp - %t.name
+// RUN: ferry mlir-opt --ferry-optimize=by-value %t.host | %{name} > %t.other
+// RUN: not cmp %t.name %t.other
+// DEFINE: %{refuses} = not ferry mlir-translate --mlir-to-llvmir 2>&1 | FileCheck %s --check-prefix=STALE
+// RUN: sed 's/by_value = array<i32: 0>/by_value = array<i32: 2>/' %t.values | %{refuses} -DNAME=by_value
+// RUN: sed 's/ferry.by_value/ferry.private_descriptors = array<i32: 0>, &/' %t.values | %{refuses} -DNAME=by_value
+// RUN: sed 's/ferry.by_value/ferry.refreshed/' %t.values | %{refuses} -DNAME=refreshed
+// RUN: sed 's/ferry.by_value/ferry.data_sizes = array<i32: 0, 4>, &/' %t.values | %{refuses} -DNAME=data_sizes
+
+// VALUES: } {ferry.by_value = array<i32: 0>, ferry.no_copy_back = array<i32: 2>}
 // CHECK: } {ferry.no_copy_back = array<i32: 2>, ferry.private_descriptors = array<i32: 0>}
 // STALE: error: ferry.[[NAME]] does not fit this construct's maps
 // The private descriptor, its data, and a variable that only goes to the device.

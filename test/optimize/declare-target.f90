@@ -17,7 +17,7 @@ program declare_target
   integer :: seen
   allocate (values(3))
   values = [4, 5, 6]
-  ! REMARK: remark: the descriptor of 'values' stays mapped: it is declare target
+  ! REMARK: remark: the descriptor of 'values' stays mapped, and is sent only when it changes: it is declare target
   !$omp target map(to: values) map(from: seen)
   seen = last()
   !$omp end target

@@ -1,4 +1,4 @@
-// Private descriptors under the newer rules, where only an attach map attaches.
+// Descriptors by value under the newer rules, where only an attach map attaches.
 // RUN: ferry build %{device} %s %S/Inputs/descriptors.c -o %t.plain
 // RUN: %run %t.plain | FileCheck %s --match-full-lines
 // RUN: ferry --optimize --remarks build %{device} %s %S/Inputs/descriptors.c -o %t 2> %t.remarks
@@ -6,8 +6,14 @@
 // RUN: %run bash -c '%t absent; echo "status $?"' 2>&1 | FileCheck %s --check-prefix=ABSENT
 // RUN: FileCheck %s --check-prefix=REMARK < %t.remarks
 
+// Without a change of signature, the same three are passed privately.
+// RUN: ferry mlir-opt --ferry-optimize=remarks %s -o %t.mlir 2>&1 | grep 'remark.*is passed privately' | wc -l | grep -x 3
+// RUN: ferry build %{device} %t.mlir %S/Inputs/descriptors.c -o %t.private
+// RUN: %run %t.private | FileCheck %s --match-full-lines
+
 // CHECK: attach_map: device
 // CHECK: attach_member: device
+// CHECK: not_found: host
 // CHECK: never_attached: host
 // CHECK: attached_before: host
 // CHECK: written: 7
@@ -18,7 +24,7 @@
 !box = !llvm.struct<(ptr, i64)>
 
 // The attach map is an operand of its own.
-// REMARK: remark: the descriptor of 'attach_map' is passed privately
+// REMARK: remark: the descriptor of 'attach_map' is passed by value
 llvm.func @attach_map(%data: !llvm.ptr) -> !llvm.ptr {
   %one = llvm.mlir.constant(1 : i64) : i64
   %box = llvm.alloca %one x !box : (i64) -> !llvm.ptr
@@ -38,7 +44,7 @@ llvm.func @attach_map(%data: !llvm.ptr) -> !llvm.ptr {
 }
 
 // The attach map is a member.
-// REMARK: remark: the descriptor of 'attach_member' is passed privately
+// REMARK: remark: the descriptor of 'attach_member' is passed by value
 llvm.func @attach_member(%data: !llvm.ptr) -> !llvm.ptr {
   %one = llvm.mlir.constant(1 : i64) : i64
   %box = llvm.alloca %one x !box : (i64) -> !llvm.ptr
@@ -57,7 +63,29 @@ llvm.func @attach_member(%data: !llvm.ptr) -> !llvm.ptr {
   llvm.return %result : !llvm.ptr
 }
 
-// A private descriptor would point at the device.
+// An empty section of data that are not on the device leaves the pointer as it is.
+// REMARK: remark: the descriptor of 'not_found' is passed by value
+llvm.func @not_found(%data: !llvm.ptr) -> !llvm.ptr {
+  %zero = llvm.mlir.constant(0 : i64) : i64
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %box = llvm.alloca %one x !box : (i64) -> !llvm.ptr
+  %seen = llvm.alloca %one x !llvm.ptr : (i64) -> !llvm.ptr
+  llvm.store %data, %box : !llvm.ptr, !llvm.ptr
+  %empty = omp.map.bounds lower_bound(%one : i64) upper_bound(%zero : i64) extent(%one : i64)
+  %pointee = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(to) capture(ByRef) var_ptr_ptr(%box : !llvm.ptr, i32) bounds(%empty) -> !llvm.ptr
+  %attach = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(attach, ref_ptr, ref_ptee) capture(ByRef) var_ptr_ptr(%box : !llvm.ptr, i32) bounds(%empty) -> !llvm.ptr
+  %record = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(always, to) capture(ByRef) members(%pointee : [0] : !llvm.ptr) -> !llvm.ptr {name = "not_found"}
+  %out = omp.map.info var_ptr(%seen : !llvm.ptr, !llvm.ptr) map_clauses(from) capture(ByRef) -> !llvm.ptr
+  omp.target kernel_type(generic) map_entries(%record -> %b, %pointee -> %p, %attach -> %a, %out -> %o : !llvm.ptr, !llvm.ptr, !llvm.ptr, !llvm.ptr) {
+    %found = llvm.load %b : !llvm.ptr -> !llvm.ptr
+    llvm.store %found, %o : !llvm.ptr, !llvm.ptr
+    omp.terminator
+  }
+  %result = llvm.load %seen : !llvm.ptr -> !llvm.ptr
+  llvm.return %result : !llvm.ptr
+}
+
+// A copy by value would point at the device.
 // REMARK: remark: the descriptor of 'never_attached' stays mapped: no map attaches its pointer
 llvm.func @never_attached(%data: !llvm.ptr) -> !llvm.ptr {
   %one = llvm.mlir.constant(1 : i64) : i64
@@ -159,4 +187,22 @@ llvm.func @escaped(%data: !llvm.ptr) -> i64 {
   }
   %result = llvm.load %field : !llvm.ptr -> i64
   llvm.return %result : i64
+}
+
+// Another front end's descriptor is copied back, with what the kernel's map sent.
+// REMARK: remark: the descriptor of 'returned' stays mapped: it may be resident, and is copied back
+llvm.func @returned(%data: !llvm.ptr) {
+  %one = llvm.mlir.constant(1 : i64) : i64
+  %box = llvm.alloca %one x !box : (i64) -> !llvm.ptr
+  llvm.store %data, %box : !llvm.ptr, !llvm.ptr
+  %pointee = omp.map.info var_ptr(%box : !llvm.ptr, i32) map_clauses(to) capture(ByRef) var_ptr_ptr(%box : !llvm.ptr) -> !llvm.ptr
+  %record = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(always, to) capture(ByRef) members(%pointee : [0] : !llvm.ptr) -> !llvm.ptr {name = "returned"}
+  %held = omp.map.info var_ptr(%box : !llvm.ptr, !box) map_clauses(from) capture(ByRef) -> !llvm.ptr
+  omp.target_data map_entries(%held : !llvm.ptr) {
+    omp.target map_entries(%record -> %b, %pointee -> %p : !llvm.ptr, !llvm.ptr) {
+      omp.terminator
+    }
+    omp.terminator
+  }
+  llvm.return
 }

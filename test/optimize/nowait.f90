@@ -2,7 +2,12 @@
 ! RUN: %same-result-linked
 program deferred
   use elsewhere
+  ! On the CPU device, only another thread of a team runs such a kernel later.
+  !$omp parallel num_threads(2)
+  !$omp single
   call beside_a_task(shared_data)
+  !$omp end single
+  !$omp end parallel
   if (shared_data(2) /= 5) error stop 1
   print '(a)', 'PASS'
 contains

@@ -3,37 +3,37 @@
 program out_of_sight
   use elsewhere
   implicit none
-  integer, pointer :: local(:), passed(:)
+  integer, pointer :: local(:)
   integer :: seen
 
   call repoint(local)
-  ! REMARK: remark: the descriptor of 'local' stays mapped: code out of sight may have made it resident
+  ! REMARK: remark: the descriptor of 'local' is passed by value
   !$omp target map(from: seen)
-  seen = local(1)
+  seen = local(0)
   !$omp end target
   if (seen /= 2) error stop 1
 
-  call repoint_exported
-  ! REMARK: remark: the descriptor of 'exported' stays mapped: another file may have made it resident
+  ! The first kernel has the value, and still refreshes what the second reads.
+  call repoint(exported)
+  ! REMARK: remark: the descriptor of 'exported' is passed by value
   !$omp target map(from: seen)
-  seen = exported(1)
+  seen = exported(0)
   !$omp end target
-  if (seen /= 2) error stop 2
+  !$omp target map(tofrom: seen)
+  seen = seen + last_exported()
+  !$omp end target
+  if (seen /= 4) error stop 2
 
-  call repoint(passed)
-  call look(passed)
-  if (seen /= 2) error stop 3
+  ! The other file reaches this one only while it is mapped.
+  linked => second
+  ! REMARK: remark: the descriptor of 'linked' stays mapped, {{.*}}: another file may have made it resident
+  !$omp target map(from: seen)
+  seen = linked(2) + first_linked()
+  !$omp end target
+  if (seen /= 4) error stop 3
   call hand_over
   print '(a)', 'PASS'
 contains
-  subroutine look(dummy)
-    integer, pointer :: dummy(:)
-    ! REMARK: remark: the descriptor of 'dummy' stays mapped: it belongs to other code, which may have made it resident
-    !$omp target map(from: seen)
-    seen = dummy(1)
-    !$omp end target
-  end subroutine
-
   subroutine hand_over
     integer :: y(2)
     y = 0

@@ -1,4 +1,4 @@
-! A private descriptor says what the mapped one said: for an array that is not
+! A descriptor that is passed by value says what the mapped one said: for an array that is not
 ! allocated or has no elements, for a section, and within a data region.
 ! RUN: %same-result
 program unallocated
@@ -7,10 +7,10 @@ program unallocated
   logical :: seen(5)
   allocate (empty(0), shifted(-2:7), resident(3))
   shifted = 4
-  ! REMARK-DAG: remark: the descriptor of 'none' is passed privately
-  ! REMARK-DAG: remark: the descriptor of 'empty' is passed privately
-  ! REMARK-DAG: remark: the descriptor of 'nowhere' is passed privately
-  ! REMARK-DAG: remark: the descriptor of 'shifted(3:5)' is passed privately
+  ! REMARK-DAG: remark: the descriptor of 'none' is passed by value
+  ! REMARK-DAG: remark: the descriptor of 'empty' is passed by value
+  ! REMARK-DAG: remark: the descriptor of 'nowhere' is passed by value
+  ! REMARK-DAG: remark: the descriptor of 'shifted(3:5)' is passed by value
   !$omp target map(from: seen) map(to: shifted(3:5))
   seen(1) = .not. allocated(none)
   seen(2) = allocated(empty) .and. size(empty) == 0
@@ -23,7 +23,7 @@ program unallocated
   resident = 6
   !$omp target data map(to: resident)
   resident = -1
-  ! REMARK-DAG: remark: the descriptor of 'resident' is passed privately
+  ! REMARK-DAG: remark: the descriptor of 'resident' is passed by value
   !$omp target
   seen(5) = resident(3) == 6
   !$omp end target

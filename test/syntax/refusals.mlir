@@ -18,6 +18,14 @@ llvm.func @f(%p: !llvm.ptr, %n: i32, %go: i1) {
 // -----
 
 llvm.func @f(%p: !llvm.ptr, %n: i32, %go: i1) {
+  // expected-error @below {{did you mean 'tofrom'?}}
+  %m = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(tforom) capture(ByRef) -> !llvm.ptr
+  llvm.return
+}
+
+// -----
+
+llvm.func @f(%p: !llvm.ptr, %n: i32, %go: i1) {
   // expected-error @below {{did you mean 'storage'?}}
   %m = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(alloc) capture(ByRef) -> !llvm.ptr
   llvm.return

@@ -20,7 +20,7 @@ static Plan plan;
 static const int64_t *values;
 
 /* It has room for `count` maps in each clause. */
-static inline void start_large(ConstructKind kind, Generation generation,
+static inline void start_large(ConstructKind kind, const Generation *generation,
                                size_t count) {
   ferry_free_arena(&arena);
   construct = (Construct){.kind = kind,
@@ -33,7 +33,7 @@ static inline void start_large(ConstructKind kind, Generation generation,
   construct.use_device_ptr.items = FERRY_NEW(&arena, Map *, count);
 }
 
-static inline void start(ConstructKind kind, Generation generation) {
+static inline void start(ConstructKind kind, const Generation *generation) {
   start_large(kind, generation, 32);
 }
 
@@ -47,7 +47,7 @@ static inline Map *map_in(Clause *clause, const void *address, uint64_t size,
                .flags = flags,
                .address = {.handle = address},
                .type = {.handle = map, .size = size},
-               .element_size = size};
+               .array = {.element_size = size}};
   construct.maps[construct.map_count++] = map;
   clause->items[clause->count++] = map;
   return map;
@@ -77,7 +77,7 @@ static inline Map *pointee(const void *holder, uint64_t holder_size,
 
 static inline Map *attach(Map *map) {
   map->flags |= MAP_ATTACH;
-  map->ref_ptr = map->ref_ptee = true;
+  map->says.ref_ptr = map->says.ref_ptee = true;
   return map;
 }
 
@@ -88,7 +88,7 @@ static inline Map *enclosed(Map *parent, Map *encloser, Map *map) {
     parent->top_members = FERRY_NEW(&arena, Map *, MOST_MEMBERS);
   }
   map->parent = parent;
-  map->encloser = encloser;
+  map->position.encloser = encloser;
   map->address_offset = at(map->address.handle) - at(parent->address.handle);
   map->offset = map->address_offset + map->holder.offset;
   parent->members[parent->member_count++] = map;
@@ -159,6 +159,9 @@ static inline void expect(const Expected *wanted, size_t count,
   expect((Expected[]){__VA_ARGS__},                                            \
          sizeof((Expected[]){__VA_ARGS__}) / sizeof(Expected), __FILE__,       \
          __LINE__)
+
+/* The entry that holds a lone pointee's pointer under LLVM 22's rules. */
+#define POINTER(slot) {at(&(slot)), at(&(slot)), 8, 0}
 
 /* The last entry of a target under LLVM 23's rules. */
 #define RESERVED {0, 0, 0, 288}

@@ -7,7 +7,7 @@ static struct {
   int64_t rest[2];
 } d;
 
-static Map *described(Generation generation) {
+static Map *described(const Generation *generation) {
   start(CONSTRUCT_TARGET, generation);
   d.data = data;
   return member(VARIABLE(d, MAP_ALWAYS | MAP_TO), POINTEE(d, data, MAP_MOTION));
@@ -57,9 +57,9 @@ static void base_of_a_pointee(void) {
   start(CONSTRUCT_ENTER, GENERATION_23);
   Map *map = member(VARIABLE(buffer, MAP_TO), POINTEE(buffer, host, MAP_TO));
   CHECK(run_plan() && value(plan.entries.items[2].base) == at(&buffer));
-  map->ref_ptee = true;
+  map->says.ref_ptee = true;
   CHECK(run_plan() && value(plan.entries.items[2].base) == at(&buffer.host));
-  map->ref_ptr = true;
+  map->says.ref_ptr = true;
   EXPECT({at(&buffer), at(&buffer), 24, 0},
          {at(&buffer), at(&buffer), 24, M(1) + 1},
          {at(&buffer.host), at(data), 4, 1});
@@ -76,7 +76,7 @@ static void only_the_pointer(void) {
 }
 
 static void private_descriptor(void) {
-  described(GENERATION_23)->parent->private_descriptor = true;
+  described(GENERATION_23)->parent->passing = PASS_DESCRIPTOR;
   EXPECT({at(&d), at(data), 24, 16544}, {at(&d), at(data), 4, 3}, RESERVED);
   CHECK(plan.params.count == 1);
   d.data = NULL;

@@ -61,6 +61,17 @@ static inline int64_t step(const int64_t *values, const Expr *expr) {
   case EXPR_DIV:
     assert(b > 0);
     return a / b;
+  case EXPR_GCD:
+    while (b) {
+      int64_t rest = a % b;
+      a = b;
+      b = rest;
+    }
+    return a < 0 ? -a : a;
+  case EXPR_UNMAPPED:
+    return 1;
+  case EXPR_MAPPED_IF:
+    return 0;
   case EXPR_LESS:
     return a < b;
   case EXPR_EQUAL:
@@ -83,6 +94,7 @@ static inline int64_t step(const int64_t *values, const Expr *expr) {
     return at(&stand_in);
   case EXPR_SELECT:
     return a ? b : operand(values, expr, expr->c);
+  case EXPR_IS_PART:
   case EXPR_NULL:
     break;
   }

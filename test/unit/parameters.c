@@ -17,15 +17,15 @@ static bool param_is(size_t index, ParamKind kind, const Map *map,
          value(param->device) == device && value(param->fallback) == fallback;
 }
 
-/* Maps in their order, and then has_device_addr. The fallback gets addresses.
- */
+/* Maps in their order, and then has_device_addr. The fallback gets
+ * addresses. */
 static void order(void) {
   start(CONSTRUCT_TARGET, GENERATION_23);
   Map *resident = map_in(&construct.has_device_addr, &other, 4, MAP_TO);
-  resident->on_device = true;
+  resident->purpose = PURPOSE_HAS_DEVICE;
   attach(POINTEE(d, data, 0));
   Map *small = VARIABLE(number, 0), *large = VARIABLE(triple, 0);
-  small->by_copy = large->by_copy = true;
+  small->passing = large->passing = PASS_COPY;
   Map *parent = VARIABLE(d, MAP_TO);
   member(parent, VARIABLE(d.rest, MAP_TO));
   CHECK(run_plan() && plan.params.count == 4);
@@ -35,13 +35,14 @@ static void order(void) {
   CHECK(param_is(3, PARAM_ADDRESS, resident, at(&other), at(&other)));
 }
 
-/* An address goes as it is; a descriptor, which flang marks always, is copied.
- */
+/* An address goes as it is; a descriptor, which flang marks always, is
+ * copied. */
 static void has_device_addr(void) {
   start(CONSTRUCT_TARGET, GENERATION_22);
-  map_in(&construct.has_device_addr, &other, 4, MAP_MOTION)->on_device = true;
-  map_in(&construct.has_device_addr, &d, 24, MAP_ALWAYS | MAP_TO)->on_device =
-      true;
+  map_in(&construct.has_device_addr, &other, 4, MAP_MOTION)->purpose =
+      PURPOSE_HAS_DEVICE;
+  map_in(&construct.has_device_addr, &d, 24, MAP_ALWAYS | MAP_TO)->purpose =
+      PURPOSE_HAS_DEVICE;
   EXPECT({at(&other), at(&other), 4, 0x120}, {at(&d), at(&d), 24, 0x25});
 }
 
@@ -57,15 +58,15 @@ static void members_need_no_parameter(void) {
   field->offset = field->address_offset = UNKNOWN_OFFSET;
   CHECK(run_plan() && plan.params.count == 2);
   CHECK(param_is(1, PARAM_ADDRESS, field, at(&d.rest[1]), at(&d.rest[1])));
-  CHECK(plan.entries.items[3].flags == M(1) + 0x20);
-  CHECK(value(plan.entries.items[3].size) == 0);
+  CHECK(plan.entries.items[4].flags == M(1) + 0x20);
+  CHECK(value(plan.entries.items[4].size) == 0);
 }
 
 /* The kernel rebuilds a descriptor that is not mapped around its data. */
 static void lone_pointee(void) {
   start(CONSTRUCT_TARGET, GENERATION_23);
   Map *map = POINTEE(d, data, MAP_TO);
-  map->ref_ptee = true;
+  map->says.ref_ptee = true;
   EXPECT({at(&d), at(&other), 4, 33}, RESERVED);
   map->is_used = true;
   EXPECT({at(&other), at(&other), 4, 33}, {at(&d), at(&d), 24, 0xa1}, RESERVED);
@@ -92,7 +93,7 @@ static void use_device(void) {
   Map *same = map_in(&construct.use_device_addr, triple, 24, MAP_MOTION);
   Map *earlier = map_in(&construct.use_device_addr, &number, 4, MAP_MOTION);
   Map *pointer = map_in(&construct.use_device_ptr, &d, 8, MAP_RETURN_PARAM);
-  pointer->holds_pointer = true;
+  pointer->holds = HOLDS_POINTER;
   EXPECT({at(triple), at(triple), 24, 0x41},
          {at(&number), at(&number), 0, 0x40},
          {at(&other), at(&other), 0, 0x40});

@@ -12,14 +12,14 @@ static struct {
 } list = {.data = &target};
 
 static Map *partial(Map *map) {
-  map->is_partial = true;
+  map->says.partial = true;
   return map;
 }
 
 static void gaps(void) {
-  for (int generation = GENERATION_22; generation <= GENERATION_23;
-       ++generation) {
-    start(CONSTRUCT_ENTER, (Generation)generation);
+  for (const Generation *generation = GENERATION_22;
+       generation <= GENERATION_23; ++generation) {
+    start(CONSTRUCT_ENTER, generation);
     Map *parent = VARIABLE(s, MAP_TO);
     member(parent, VARIABLE(s.b, MAP_FROM));
     member(parent, VARIABLE(s.d, MAP_MOTION));
@@ -29,27 +29,34 @@ static void gaps(void) {
   }
 }
 
-/* An empty gap stays empty in 22, and takes its member's size in 23. The last
- * one must not point past the record, where another variable may lie. */
+/* An empty gap moves nothing: a member goes only by its own flags. The last one
+ * must not point past the record, where another variable may lie. */
 static void empty_gaps(void) {
   for (int is_new = 0; is_new <= 1; ++is_new) {
     start(CONSTRUCT_ENTER, is_new ? GENERATION_23 : GENERATION_22);
     Map *parent = VARIABLE(s, MAP_TO);
     member(parent, VARIABLE(s.a, MAP_FROM));
     member(parent, VARIABLE(s.e, MAP_FROM));
-    EXPECT({at(&s), at(&s), 40, 0},
-           {at(&s), at(&s.a), is_new ? 8 : 0, M(1) + 1},
-           {at(&s), at(&s.b), 24, M(1) + 1}, {at(&s), at(&s), 0, M(1) + 1},
+    EXPECT({at(&s), at(&s), 40, 0}, {at(&s), at(&s.a), 0, M(1) + 1},
+           {at(&s), at(&s.b), 24, M(1) + 1}, {at(&s), at(&s) + 39, 0, M(1) + 1},
            {at(&s), at(&s.a), 8, M(1) + 2}, {at(&s), at(&s.e), 8, M(1) + 2});
   }
 }
 
-static void without_gaps(ConstructKind kind, Generation generation,
+static void without_gaps(ConstructKind kind, const Generation *generation,
                          uint64_t flags) {
   start(kind, generation);
   member(VARIABLE(s, flags), VARIABLE(s.b, MAP_TO));
   EXPECT({at(&s), at(&s), 40, 0}, {at(&s), at(&s), 40, M(1) + flags},
          {at(&s), at(&s.b), 8, M(1) + 1});
+}
+
+/* The record's `from` must not bring back a member that is only `to`. */
+static void one_member(uint64_t flags) {
+  start(CONSTRUCT_DATA, GENERATION_23);
+  member(VARIABLE(s, flags), VARIABLE(s.b, MAP_TO));
+  EXPECT({at(&s), at(&s), 40, 0}, {at(&s), at(&s.a), 8, M(1) + flags},
+         {at(&s), at(&s.c), 24, M(1) + flags}, {at(&s), at(&s.b), 8, M(1) + 1});
 }
 
 static void partial_parents(void) {
@@ -96,7 +103,7 @@ static void inherited_flags(void) {
   Map *field = member(parent, VARIABLE(s.b, MAP_TO));
   CHECK(run_plan() && plan.entries.items[0].flags == 0x1000);
   parent->generation = field->generation = GENERATION_22;
-  CHECK(run_plan() && plan.entries.items[0].flags == 0);
+  CHECK(run_plan() && plan.entries.items[0].flags == 0x1000);
 
   /* The runtime counts held mappings apart, so one allocation has to agree. */
   construct.kind = CONSTRUCT_DATA;
@@ -125,15 +132,15 @@ static void positions(void) {
   CHECK(!run_plan() && plan.out_of_reach == parent);
 }
 
-/* The mapper's function allocates the object, so its entries only move bytes.
- */
+/* The mapper's function allocates the object, so its entries only move
+ * bytes. */
 static void in_a_mapper(void) {
   start(CONSTRUCT_MAPPER, GENERATION_22);
   Map *parent = partial(VARIABLE(list, MAP_MOTION));
   member(parent, VARIABLE(list.id, MAP_TO));
   member(parent, POINTEE(list, data, MAP_MOTION));
   for (size_t i = 0; i < construct.map_count; ++i)
-    construct.maps[i]->in_mapped_object = true;
+    construct.maps[i]->variable.is_element = true;
   VARIABLE(s, MAP_TO);
   EXPECT({at(&list), at(&list.id), 8, M(1) + 1},
          {at(&list), at(&list.data), 8, M(1) + 3},
@@ -156,7 +163,9 @@ int main(void) {
   empty_gaps();
   without_gaps(CONSTRUCT_UPDATE, GENERATION_22, 0x1);
   without_gaps(CONSTRUCT_ENTER, GENERATION_22, 0x401);
-  without_gaps(CONSTRUCT_ENTER, GENERATION_23, 0x1);
+  without_gaps(CONSTRUCT_ENTER, GENERATION_23, 0x401);
+  one_member(MAP_MOTION);
+  one_member(MAP_MOTION | MAP_CLOSE);
   partial_parents();
   pointer_last();
   nested();

@@ -37,13 +37,13 @@ static void array_type(void) {
   start(CONSTRUCT_ENTER, GENERATION_22);
   Map *map = VARIABLE(line, MAP_TO);
   Bounds bounds = range(3, 4, 10);
-  bounds.pitch = map->element_size = 8;
-  map->is_array = true;
+  bounds.pitch = map->array.element_size = 8;
+  map->array.is_typed = true;
   bounded(map, bounds);
   EXPECT({at(line), at(&line[3]), 16, 1});
 
   /* A section of a global keeps its offset. */
-  map->global_kind = GLOBAL_COPY;
+  map->variable.kind = GLOBAL_COPY;
   EXPECT({at(line), at(&line[3]), 16, 1});
 }
 
@@ -86,9 +86,9 @@ static void no_elements(void) {
   Map *map = bounded(POINTEE(holder, data, MAP_TO), range(0, -1, 0));
   EXPECT({at(&holder), at(line), 1, 1});
   map->generation = GENERATION_22;
-  EXPECT({at(&holder), at(line), 0, 0x11});
+  EXPECT(POINTER(holder), {at(&holder), at(line), 0, M(1) + 0x11});
   map->holder.is_fortran = true;
-  EXPECT({at(&holder), at(&stand_in), 1, 0x11});
+  EXPECT(POINTER(holder), {at(&holder), at(&stand_in), 1, M(1) + 0x11});
 }
 
 /* A Fortran descriptor overrides what the bounds and the type say. */
@@ -99,8 +99,8 @@ static void descriptor_layout(void) {
   } reversed = {&line[8], 8, 0, 1, 3, -16};
   start(CONSTRUCT_ENTER, GENERATION_22);
   Map *map = pointee(&reversed, sizeof reversed, &reversed, 1, MAP_TO);
-  bounded(map, range(0, 2, 3))->layout = map->address;
-  EXPECT({at(&reversed), at(&line[4]), 40, 0x11});
+  bounded(map, range(0, 2, 3))->array.layout = map->address;
+  EXPECT(POINTER(reversed), {at(&reversed), at(&line[4]), 40, M(1) + 0x11});
 }
 
 static bool has_pieces(const double *first, int64_t size, int64_t count) {

@@ -36,15 +36,15 @@ static void reserved_entry(void) {
 
 static void by_copy(void) {
   start(CONSTRUCT_TARGET, GENERATION_22);
-  VARIABLE(number, MAP_IMPLICIT)->by_copy = true;
-  VARIABLE(triple, MAP_IMPLICIT)->by_copy = true;
+  VARIABLE(number, MAP_IMPLICIT)->passing = PASS_COPY;
+  VARIABLE(triple, MAP_IMPLICIT)->passing = PASS_COPY;
   EXPECT({0x01020304, 0x01020304, 4, 0x320},
          {at(triple), at(triple), 24, 0x2a1});
 
   /* Eight bytes do not fit in the argument of a 32-bit host. */
   start(CONSTRUCT_TARGET, GENERATION_22);
   construct.pointer_size = 4;
-  VARIABLE(triple[0], 0)->by_copy = true;
+  VARIABLE(triple[0], 0)->passing = PASS_COPY;
   EXPECT({at(triple), at(triple), 8, 0xa1});
 }
 
@@ -53,7 +53,7 @@ static void lone_pointee(void) {
   holder.data = &number;
   start(CONSTRUCT_ENTER, GENERATION_22);
   POINTEE(holder, data, MAP_TO);
-  EXPECT({at(&holder), at(&number), 4, 0x11});
+  EXPECT(POINTER(holder), {at(&holder), at(&number), 4, M(1) + 0x11});
   start(CONSTRUCT_ENTER, GENERATION_23);
   POINTEE(holder, data, MAP_TO);
   EXPECT({at(&holder), at(&number), 4, 0x1});
@@ -66,12 +66,12 @@ static void globals(void) {
   static void *reference;
   start(CONSTRUCT_TARGET, GENERATION_22);
   Map *map = VARIABLE(number, MAP_MOTION);
-  map->global = (Handle)&reference;
-  map->global_kind = GLOBAL_COPY;
+  map->variable.global = (Handle)&reference;
+  map->variable.kind = GLOBAL_COPY;
   EXPECT({at(&number), at(&number), 4, 0x3});
-  map->global_kind = GLOBAL_UNIFIED;
+  map->variable.kind = GLOBAL_UNIFIED;
   EXPECT({at(&reference), at(&number), 4, 0x3});
-  map->global_kind = GLOBAL_LINK;
+  map->variable.kind = GLOBAL_LINK;
   EXPECT({at(&reference), at(&number), 4, 0x13});
   CHECK(plan.params.count == 0);
 }
@@ -79,11 +79,11 @@ static void globals(void) {
 /* Nothing is loaded from an argument that is absent, and nothing is mapped. */
 static void optional_arguments(void) {
   start(CONSTRUCT_TARGET, GENERATION_22);
-  variable(&absent, 24, MAP_TO)->guard.handle = &absent;
-  pointee(&absent, 24, &absent, 4, MAP_TO)->guard.handle = &absent;
+  variable(&absent, 24, MAP_TO)->variable.guard.handle = &absent;
+  pointee(&absent, 24, &absent, 4, MAP_TO)->variable.guard.handle = &absent;
   Map *copy = variable(&absent, 4, 0);
-  copy->by_copy = true;
-  copy->guard.handle = &absent;
+  copy->passing = PASS_COPY;
+  copy->variable.guard.handle = &absent;
   CHECK(run_plan() && plan.entries.count == 4);
   CHECK(value(plan.entries.items[0].size) == 0);
   CHECK(value(plan.entries.items[1].begin) == 0);
@@ -93,8 +93,8 @@ static void optional_arguments(void) {
 
   start(CONSTRUCT_TARGET, GENERATION_22);
   copy = VARIABLE(number, 0);
-  copy->by_copy = true;
-  copy->guard.handle = &number;
+  copy->passing = PASS_COPY;
+  copy->variable.guard.handle = &number;
   EXPECT({0x01020304, 0x01020304, 4, 0x120},
          {at(&number), at(&number), 0, 0x120});
 }

@@ -47,7 +47,8 @@ static const char *take_word(char **text) {
 
 /* A file that cannot be read, or names itself, is the tool's to report. A pipe
  * is left for the tool too, because it can be read only once. */
-static void expand(Command *command, const char *word, int depth) {
+static void expand(Command *command, Command *files, const char *word,
+                   int depth) {
   enum { DEEPEST = 8 };
   struct stat status;
   bool is_file = *word == '@' && depth < DEEPEST &&
@@ -57,18 +58,23 @@ static void expand(Command *command, const char *word, int depth) {
     ferry_add_word(command, word);
     return;
   }
+  ferry_add_word(files, word + 1);
   char *text = NULL;
   size_t capacity = 0;
   bool has_text = getdelim(&text, &capacity, '\0', file) > 0;
   fclose(file);
   for (char *rest = text; has_text && (word = take_word(&rest));)
-    expand(command, ferry_text("%s", word), depth + 1);
+    expand(command, files, ferry_text("%s", word), depth + 1);
   free(text);
 }
 
+void ferry_expand_word(Command *command, Command *files, const char *word) {
+  expand(command, files, word, 0);
+}
+
 Command ferry_expand_response_files(const char *const *words) {
-  Command command = {0};
+  Command command = {0}, files = {0};
   for (; *words; words++)
-    expand(&command, *words, 0);
+    ferry_expand_word(&command, &files, *words);
   return command;
 }

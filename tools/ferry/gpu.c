@@ -26,7 +26,8 @@ FlangRequest ferry_read_flang_request(const char *const *words) {
   bool stops_early = false, has_input = false;
   Command all = ferry_expand_response_files(words);
   if (all.count && strcmp(all.words[0], "-fc1") == 0)
-    return (FlangRequest){.has_openmp = ferry_is_one_of("-fopenmp", all.words)};
+    return (FlangRequest){.is_frontend = true,
+                          .has_openmp = ferry_is_one_of("-fopenmp", all.words)};
   for (size_t i = 0; i < all.count; i++) {
     const char *word = all.words[i];
     has_input |= *word != '-';
@@ -60,6 +61,9 @@ void ferry_refuse_simulation(void) {
 void ferry_require_gpu_tool(const Launcher *launcher, bool is_nvidia) {
   if (launcher->options.simulate)
     return;
+  if (launcher->options.sanitize)
+    ferry_fail("--sanitize cannot check a real GPU; add --simulate, or build "
+               "for the CPU device");
   if (!is_nvidia) {
     ferry_llvm_tool(launcher, "ld.lld");
     return;
@@ -146,11 +150,19 @@ void ferry_be_linker_wrapper(const Launcher *launcher, char **words) {
   Command command = {0};
   ferry_add_word(&command, theirs ? theirs : ours);
   if (!theirs) {
+    if (launcher->options.simulate || launcher->options.sanitize)
+      ferry_witness_tool();
     Command given = ferry_expand_response_files((const char *const *)words);
     add_device_link(launcher, &command, &given, FERRY_NVIDIA_TRIPLE);
     add_device_link(launcher, &command, &given, FERRY_AMD_TRIPLE);
     /* A relocatable link leaves the libraries to the final one. */
-    if (links_for_gpu(&given) && !ferry_is_one_of("-r", given.words))
+    bool is_final = !ferry_is_one_of("-r", given.words);
+    if (launcher->options.sanitize && is_final)
+      ferry_add_words(
+          &command, WORDS("--push-state", "--no-as-needed",
+                          ferry_installed_file(launcher, FERRY_SANITIZER_FILE),
+                          "--pop-state"));
+    if (links_for_gpu(&given) && is_final)
       add_host_libraries(launcher, &command);
     else if (launcher->options.simulate && !links_for_gpu(&given))
       ferry_refuse_simulation();

@@ -56,6 +56,8 @@ bool ferry_is_one_of(const char *word, const char *const *list);
 #define IS_ONE_OF(word, ...) ferry_is_one_of(word, WORDS(__VA_ARGS__))
 /* The words as LLVM's tools see them, with each @FILE replaced by its own. */
 Command ferry_expand_response_files(const char *const *words);
+/* Adds one word in that way, and to `files` each file that it reads. */
+void ferry_expand_word(Command *command, Command *files, const char *word);
 
 /* installation.c */
 
@@ -80,6 +82,7 @@ int ferry_decode(char **numbers);
 
 /* What a command line of flang's asks for. */
 typedef struct {
+  bool is_frontend; /* It begins with -fc1. */
   bool has_openmp, offloads, links, is_device_only;
   bool for_nvidia, for_amd, names_rocm;
   bool steers_device_link; /* It may then need no tool, or name one. */
@@ -93,15 +96,48 @@ void ferry_require_gpu_tool(const Launcher *launcher, bool is_nvidia);
 _Noreturn void ferry_be_ptxas(char **words);
 _Noreturn void ferry_be_linker_wrapper(const Launcher *launcher, char **words);
 
+/* scratch.c */
+
+/* Makes a temporary folder, and returns its path in a child process, with
+ * TMPDIR set to it. The parent removes the folder however the child ends, and
+ * then ends in the same way. */
+const char *ferry_continue_in_scratch_folder(void);
+/* The same, but TMPDIR stays. When the child has ended, the parent calls the
+ * epilogue, which returns the status to end with, in the form of waitpid's. */
+typedef int Epilogue(void *context, const char *folder, int status);
+const char *ferry_continue_as_child(Epilogue *epilogue, void *context);
+
+/* witness.c */
+
+/* If options are given, returns in a child process. The parent then says when
+ * the command has run no tool in which they could act. */
+void ferry_expect_tool(const Options *given, const char *command);
+void ferry_witness_tool(void);
+
 /* process.c */
+
+/* The flag that has flang or clang instrument its code for --sanitize. */
+const char *ferry_sanitizer_pass(const Launcher *launcher);
+
+/* A shell's statuses. */
+enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
+
+/* These change the environment of the command that is about to run. */
+void ferry_set_variable(const Launcher *launcher, const char *name,
+                        const char *value);
+/* `file` is a library of the installation. */
+void ferry_preload(const Launcher *launcher, const char *file);
+
+/* Lets Ferry into the tools that the command starts by their full paths. */
+void ferry_redirect_tools(const Launcher *launcher);
 
 /* Replaces this process with the command. mlir-translate, mlir-opt and flang,
  * by name or by path, get the plugin and launcher->options; any other program
  * gets the stand-ins on its PATH. */
 _Noreturn void ferry_exec(const Launcher *launcher, const char *const *words);
-/* Runs the command likewise in a child, and returns its status as a shell
- * would. To keep a step quiet, pass a copy of the launcher with other options.
- */
-int ferry_spawn(const Launcher *launcher, const char *const *words);
+/* Runs the command likewise in a child, and ends the launcher if that fails:
+ * the tool has then said why. To keep a step quiet, pass a copy of the launcher
+ * with other options. */
+void ferry_run_step(const Launcher *launcher, const char *const *words);
 
 #endif

@@ -5,6 +5,7 @@
 #include "plugin/protocol/tool_names.h"
 #include "tools/ferry/driver/driver.h"
 #include "tools/ferry/launcher.h"
+#include "tools/ferry/profile/profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,26 +15,30 @@ static const char usage[] =
     "usage: ferry [OPTION...] mlir-translate|mlir-opt|flang [ARGUMENT...]\n"
     "       ferry [OPTION...] build FILE... [-o PROGRAM]\n"
     "       ferry [OPTION...] run FILE... [-- ARGUMENT...]\n"
+    "       ferry profile [OPTION...] PROGRAM [ARGUMENT...]\n"
     "       ferry decode MAP-TYPE...\n"
     "       ferry [OPTION...] COMMAND [ARGUMENT...]\n"
     "\n"
     "Runs a stock LLVM tool with Ferry translating its OpenMP offload ops.\n"
-    "'build' makes an offload program from MLIR, and 'run' also runs it; each\n"
-    "has its own --help. 'decode' spells out a map type. Any other COMMAND,\n"
-    "such as make or lit, finds the tools, with Ferry, on its PATH.\n"
+    "'build' makes an offload program from MLIR, and 'run' also runs it.\n"
+    "'profile' runs a program, and says what it moved and what was waste.\n"
+    "Each has its own --help. 'decode' spells out a map type. Any other\n"
+    "COMMAND, such as make, gets Ferry in the tools that it starts.\n"
     "\n"
-    "  --check[=error]      warn of maps that are provably wrong, or fail\n"
-    "  --no-warn=NAME,...   silence the named warnings\n"
-    "  --optimize           remove transfers that a program cannot observe\n"
-    "  --remarks            report what --optimize changed and passed up\n"
-    "  --explain[=json]     print each construct's map entries\n"
-    "  --simulate           link GPU code to run on a simulated GPU\n"
-    "  -v, --verbose        print each command before running it\n"
-    "  -h, --help           print this text\n"
-    "  --version            print the versions of Ferry and its LLVM\n";
+    "  --check[=error]         warn of maps that are provably wrong, or fail\n"
+    "  --no-warn=NAME,...      silence the named warnings\n"
+    "  --optimize              remove transfers that a program cannot observe\n"
+    "  --remarks               report what --optimize changed and passed up\n"
+    "  --explain[=json|short]  print each construct's map entries\n"
+    "  --offload               build or run with parallel loops as kernels\n"
+    "  --simulate               link GPU code to run on a simulated GPU\n"
+    "  --sanitize              stop the program at its first mapping mistake\n"
+    "  -v, --verbose           print each command before running it\n"
+    "  -h, --help              print this text\n"
+    "  --version               print the versions of Ferry and its LLVM\n";
 
 /* Returns the words from the command on. */
-static char **read_options(Launcher *launcher, char **words) {
+static char **read_options(Launcher *launcher, Options *given, char **words) {
   for (; *words && **words == '-'; words++) {
     const char *word = *words;
     if (strcmp(word, "--") == 0)
@@ -48,7 +53,8 @@ static char **read_options(Launcher *launcher, char **words) {
     }
     if (strcmp(word, "--verbose") == 0 || strcmp(word, "-v") == 0)
       launcher->verbose = true;
-    else if (!ferry_add_option(&launcher->options, word))
+    else if (!ferry_add_option(given, word) ||
+             !ferry_add_option(&launcher->options, word))
       ferry_fail("unknown option '%s'; a tool's own options go after its name "
                  "(see ferry --help)",
                  word);
@@ -80,6 +86,15 @@ static void check_flang_arguments(const Launcher *launcher, char **words) {
           stderr);
 }
 
+/* Its checks are added by the compiler that comes after these tools. */
+static void check_sanitized_tool(const Launcher *launcher, const char *word) {
+  Tool tool = ferry_tool_name(word).tool;
+  if (launcher->options.sanitize &&
+      (tool == TOOL_MLIR_OPT || tool == TOOL_MLIR_TRANSLATE))
+    ferry_fail("--sanitize needs the whole build; use ferry --sanitize build "
+               "for a module");
+}
+
 int main(int argc, char **argv) {
   Launcher launcher = ferry_locate_installation();
   if (!ferry_add_inherited_options(&launcher.options))
@@ -91,11 +106,13 @@ int main(int argc, char **argv) {
   if (argc > 0 && strcmp(basename(argv[0]), "clang-linker-wrapper") == 0)
     ferry_be_linker_wrapper(&launcher, argv + 1);
   if (argc > 0 && ferry_tool_name(argv[0]).tool != TOOL_NONE) {
+    check_sanitized_tool(&launcher, argv[0]);
     argv[0] = basename(argv[0]);
     ferry_exec(&launcher, (const char *const *)argv);
   }
 
-  char **words = read_options(&launcher, argv + (argc > 0));
+  Options given = {0};
+  char **words = read_options(&launcher, &given, argv + (argc > 0));
   if (!*words) {
     fputs(usage, stderr);
     return EXIT_FAILURE;
@@ -106,9 +123,20 @@ int main(int argc, char **argv) {
     ferry_build(&launcher, words + 1);
   if (strcmp(*words, "run") == 0)
     ferry_run(&launcher, words + 1);
+  if (strcmp(*words, "profile") == 0)
+    ferry_profile(&launcher, words + 1);
   if (strcmp(*words, "decode") == 0)
     return ferry_decode(words + 1);
-  if (ferry_tool_name(*words).tool == TOOL_FLANG)
+  check_sanitized_tool(&launcher, *words);
+  Tool tool = ferry_tool_name(*words).tool;
+  if (given.offload && tool != TOOL_NONE)
+    ferry_fail("--offload is for ferry build and ferry run; in mlir-opt, use "
+               "the pass --ferry-offload");
+  if (tool == TOOL_FLANG)
     check_flang_arguments(&launcher, words + 1);
+  if (tool == TOOL_NONE || tool == TOOL_MLIR_READER) {
+    ferry_expect_tool(&given, *words);
+    ferry_redirect_tools(&launcher);
+  }
   ferry_exec(&launcher, (const char *const *)words);
 }

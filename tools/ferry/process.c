@@ -12,16 +12,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
-/* A shell's statuses. */
-enum { CANNOT_RUN = 126, NOT_FOUND = 127 };
-
-static void set_variable(const Launcher *launcher, const char *name,
-                         const char *value) {
+void ferry_set_variable(const Launcher *launcher, const char *name,
+                        const char *value) {
   if (setenv(name, value, 1) != 0)
     ferry_fail("cannot set %s: %s", name, strerror(errno));
   if (launcher->verbose) {
@@ -50,17 +49,33 @@ static const char *joined(const char *first, const char *second) {
   return ferry_text("%s%s%s", first, *first && *second ? ":" : "", second);
 }
 
-static void preload_plugin(const Launcher *launcher, const char *plugin) {
-  const char *preload =
-      listable(ferry_installed_file(launcher, FERRY_PRELOAD_FILE), " :$");
-  /* The user's come first, as an allocator or a sanitizer may need to. */
+/* The user's come first, as an allocator or a sanitizer may need to. */
+static const char *preloads_with(const Launcher *launcher, const char *file) {
   const char *users = getenv("LD_PRELOAD");
-  const char *libraries = joined(users ? users : "", preload);
+  return joined(users ? users : "",
+                listable(ferry_installed_file(launcher, file), " :$"));
+}
+
+void ferry_preload(const Launcher *launcher, const char *file) {
+  ferry_set_variable(launcher, "LD_PRELOAD", preloads_with(launcher, file));
+}
+
+/* AddressSanitizer would stop a program in which its library is not the
+ * first. */
+void ferry_redirect_tools(const Launcher *launcher) {
+  ferry_preload(launcher, FERRY_REDIRECT_FILE);
+  const char *users = getenv("ASAN_OPTIONS");
+  ferry_set_variable(launcher, "ASAN_OPTIONS",
+                     joined("verify_asan_link_order=0", users ? users : ""));
+}
+
+static void preload_plugin(const Launcher *launcher, const char *plugin) {
+  const char *libraries = preloads_with(launcher, FERRY_PRELOAD_FILE);
 #ifdef FERRY_SANITIZER_RUNTIME
   libraries = joined(FERRY_SANITIZER_RUNTIME, libraries);
 #endif
-  set_variable(launcher, "LD_PRELOAD", libraries);
-  set_variable(launcher, FERRY_PLUGIN_VARIABLE, plugin);
+  ferry_set_variable(launcher, "LD_PRELOAD", libraries);
+  ferry_set_variable(launcher, FERRY_PLUGIN_VARIABLE, plugin);
 }
 
 /* A path is taken at its word, unless it leads back to a stand-in. */
@@ -78,6 +93,25 @@ static const char *find_tool(const Launcher *launcher, const char *word,
   return ferry_llvm_tool(launcher, name.plain);
 }
 
+const char *ferry_sanitizer_pass(const Launcher *launcher) {
+  return ferry_text("-fpass-plugin=%s",
+                    ferry_installed_file(launcher, FERRY_PASS_FILE));
+}
+
+/* An offload link gets the library in gpu.c. Any other may be that of a program
+ * whose kernels are in its libraries. */
+static void add_sanitizer(const Launcher *launcher, Command *command,
+                          FlangRequest request) {
+  if (request.is_frontend)
+    return;
+  ferry_add_word(command, ferry_sanitizer_pass(launcher));
+  if (request.links && !request.offloads)
+    ferry_add_words(command,
+                    WORDS("-Wl,--push-state,--no-as-needed",
+                          ferry_installed_file(launcher, FERRY_SANITIZER_FILE),
+                          "-Wl,--pop-state"));
+}
+
 /* gpu.c says why GPU code needs each of these. */
 static void add_flang_arguments(const Launcher *launcher, Command *command,
                                 const char *const *words) {
@@ -89,7 +123,7 @@ static void add_flang_arguments(const Launcher *launcher, Command *command,
   bool keeps_bitcode =
       (request.for_nvidia || request.for_amd) && !request.is_device_only;
   if (keeps_bitcode)
-    set_variable(launcher, FERRY_BITCODE_VARIABLE, "1");
+    ferry_set_variable(launcher, FERRY_BITCODE_VARIABLE, "1");
   else
     unsetenv(FERRY_BITCODE_VARIABLE);
   if (keeps_bitcode && request.for_nvidia)
@@ -98,9 +132,11 @@ static void add_flang_arguments(const Launcher *launcher, Command *command,
                                                    "/compile")));
   if (request.for_amd && !request.names_rocm)
     ferry_add_word(command, "-nogpulib");
+  if (launcher->options.sanitize)
+    add_sanitizer(launcher, command, request);
   ferry_add_words(command, words);
-  /* The loader's path may lack libomptarget, or hold another release's libomp.
-   */
+  /* The loader's path may lack libomptarget, or hold another release's
+   * libomp. */
   if (request.offloads && request.links)
     ferry_add_words(command, WORDS(ferry_text("-L%s", launcher->llvm_libdir),
                                    "-rpath", launcher->llvm_libdir));
@@ -124,9 +160,10 @@ static Command tool_command(const Launcher *launcher, ToolName name,
 static void put_stand_ins_on_path(const Launcher *launcher) {
   const char *stand_ins =
       listable(ferry_installed_file(launcher, FERRY_STAND_IN_DIR), ":");
+  ferry_set_variable(launcher, FERRY_LAUNCHER_VARIABLE, launcher->self);
   const char *path = getenv("PATH");
-  set_variable(launcher, "PATH",
-               joined(stand_ins, path ? path : "/usr/bin:/bin"));
+  ferry_set_variable(launcher, "PATH",
+                     joined(stand_ins, path ? path : "/usr/bin:/bin"));
 }
 
 /* flang and clang look here for their tools, whoever runs them. */
@@ -134,23 +171,27 @@ static void offer_device_link(const Launcher *launcher) {
   const char *folder =
       listable(ferry_installed_file(launcher, FERRY_STAND_IN_DIR "/link"), ":");
   const char *others = getenv("COMPILER_PATH");
-  set_variable(launcher, "COMPILER_PATH", joined(folder, others ? others : ""));
+  ferry_set_variable(launcher, "COMPILER_PATH",
+                     joined(folder, others ? others : ""));
 }
 
 static void pass_options(const Launcher *launcher) {
   char words[MOST_OPTIONS_BYTES];
   ferry_spell_options(&launcher->options, words);
   if (*words)
-    set_variable(launcher, FERRY_OPTIONS_VARIABLE, words);
+    ferry_set_variable(launcher, FERRY_OPTIONS_VARIABLE, words);
   else
     unsetenv(FERRY_OPTIONS_VARIABLE);
 }
 
 void ferry_exec(const Launcher *launcher, const char *const *words) {
   ToolName name = ferry_tool_name(words[0]);
-  if (name.tool == TOOL_NONE)
+  /* mlir-reduce runs a script of the user's. */
+  if (name.tool == TOOL_NONE || name.tool == TOOL_MLIR_READER)
     put_stand_ins_on_path(launcher);
   else
+    ferry_witness_tool();
+  if (name.tool != TOOL_NONE)
     words = tool_command(launcher, name, words).words;
   if (name.tool == TOOL_NONE || name.tool == TOOL_FLANG)
     offer_device_link(launcher);
@@ -164,10 +205,18 @@ void ferry_exec(const Launcher *launcher, const char *const *words) {
   _exit(status);
 }
 
-int ferry_spawn(const Launcher *launcher, const char *const *words) {
+void ferry_run_step(const Launcher *launcher, const char *const *words) {
   fflush(NULL);
   pid_t child = fork();
-  if (child == 0)
+  if (child == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
     ferry_exec(launcher, words);
-  return ferry_await(child, words[0]);
+  }
+  enum { KILLED_BY_SIGNAL = 128 };
+  int status = ferry_await(child, words[0]);
+  if (status > KILLED_BY_SIGNAL)
+    ferry_fail("%s was stopped: %s", words[0],
+               strsignal(status - KILLED_BY_SIGNAL));
+  if (status)
+    exit(EXIT_FAILURE);
 }

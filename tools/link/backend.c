@@ -120,8 +120,19 @@ void ferry_optimize_module(Program *program) {
     ferry_call_workers_directly(program);
     retarget(program); /* for the functions that were added */
   }
-  run_passes(program,
-             ferry_text("default<O%d>,globaldce", program->request->level));
+  run_passes(program, "globaldce");
+  Values shared = ferry_expose_shared(program);
+  run_passes(program, ferry_text("default<O%d>", program->request->level));
+  ferry_hide_again(shared);
+  run_passes(program, "globaldce");
+}
+
+void ferry_prepare_for_back_end(Program *program) {
+  if (!program->request->level)
+    return;
+  ferry_share_addresses_of_neighbours(program);
+  run_passes(program, "function(early-cse,dce,loop-mssa(licm))");
+  ferry_mark_global_memory(program);
 }
 
 static int run(const Request *request, const Command *command) {

@@ -41,21 +41,8 @@ static const struct {
     {"_FortranAio", "PRINT or WRITE with this specifier", print},
     {"_FortranASystemClock", "SYSTEM_CLOCK", "use omp_get_wtime"},
     {"_FortranAPause", "PAUSE", on_host},
-    {"_FortranAAssignPolymorphic", "assignment to a polymorphic variable",
-     on_host},
-    {"_FortranAAllocatableInitDerived", "ALLOCATE of a polymorphic variable",
-     on_host},
-    {"_FortranAAllocatableDeallocatePolymorphic",
-     "DEALLOCATE of a polymorphic variable", on_host},
-    {"_FortranAPointerDeallocatePolymorphic",
-     "DEALLOCATE of a polymorphic pointer", on_host},
     {"_FortranAAllocatable", "this form of ALLOCATE", on_host},
     {"_FortranAPointer", "this form of pointer assignment", on_host},
-    {"_FortranAClassIs", "SELECT TYPE with CLASS IS", "use TYPE IS"},
-    {"_FortranACreateValueStack", "a FORALL or WHERE that must save its values",
-     "write it as a loop"},
-    {"_FortranACreateDescriptorStack",
-     "a FORALL or WHERE that must save its values", "write it as a loop"},
     {"_FortranACharacterCompare", "comparison of these strings",
      "compare scalars of the default kind"},
     {"_FortranAfe", "the IEEE floating-point environment", on_host},
@@ -72,13 +59,15 @@ static const struct {
 /* flang's library spells DOT_PRODUCT of reals as DotProductReal4. */
 static const char *intrinsic_of(const char *entry) {
   static const char *const variants[] = {
-      "Integer", "Unsigned", "Real",      "Complex", "Logical",    "Character",
-      "Dim",     "Vector",   "Transpose", "Direct",  "DefaultPut", "_"};
+      "Integer",    "Unsigned", "Real",   "Complex",   "Logical",
+      "Character",  "Dim",      "Vector", "Transpose", "Direct",
+      "DefaultPut", "_",        "Masked", "X0"};
   entry += ferry_starts_with(entry, "Cpp") ? strlen("Cpp") : 0;
   size_t length = strlen(entry);
   for (size_t i = 0; i < sizeof variants / sizeof *variants; i++) {
     const char *found = *entry ? strstr(entry + 1, variants[i]) : NULL;
-    if (found && (size_t)(found - entry) < length)
+    if (found && (size_t)(found - entry) < length &&
+        !ferry_starts_with(found + strlen(variants[i]), "Kind"))
       length = (size_t)(found - entry);
   }
   const char *name = "";

@@ -47,15 +47,56 @@ typedef struct {
   Table seen, is_open;
 } Walk;
 
-static bool describes_type(LLVMValueRef variable) {
-  LLVMTypeRef type = LLVMGlobalGetValueType(variable);
+bool ferry_is_type_info(LLVMTypeRef type, const char *record) {
   const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind
                          ? LLVMGetStructName(type)
                          : NULL;
-  return name && ferry_starts_with(name, "_QM__fortran_type_infoTderivedtype");
+  name = name ? ferry_after(name, "_QM__fortran_type_infoT") : NULL;
+  return name && ferry_starts_with(name, record);
 }
 
-/* The constant, with null for each type whose description encloses it. */
+static bool describes_type(LLVMValueRef variable) {
+  return ferry_is_type_info(LLVMGlobalGetValueType(variable), "derivedtype");
+}
+
+/* The variable that the first field of a descriptor points to, if defined. */
+static LLVMValueRef described_by(LLVMValueRef descriptor) {
+  LLVMValueRef address = LLVMGetAggregateElement(descriptor, 0);
+  while (address && LLVMIsAConstantExpr(address))
+    address = LLVMGetOperand(address, 0);
+  return address && LLVMIsAGlobalVariable(address) &&
+                 !LLVMIsDeclaration(address)
+             ? address
+             : NULL;
+}
+
+/* Whether a type is open, or holds such a one in place, as it does its parent.
+ * The indices are those of runtime/device/fortran/types.h. */
+static bool holds_open_type(Walk *walk, LLVMValueRef type, Table *tried) {
+  enum { COMPONENTS = 6, GENRE = 1, TYPE = 8, DATA = 1 };
+  if (!type || ferry_table_get(tried, type))
+    return false;
+  if (ferry_table_get(&walk->seen, type))
+    return ferry_table_get(&walk->is_open, type) != NULL;
+  ferry_table_set(&walk->program->arena, tried, type, type);
+  LLVMValueRef table = described_by(
+      LLVMGetAggregateElement(LLVMGetInitializer(type), COMPONENTS));
+  LLVMValueRef components = table ? LLVMGetInitializer(table) : NULL;
+  for (int i = 0; components && i < LLVMGetNumOperands(components); i++) {
+    LLVMValueRef component = LLVMGetOperand(components, (unsigned)i);
+    if (LLVMConstIntGetZExtValue(LLVMGetAggregateElement(component, GENRE)) ==
+            DATA &&
+        holds_open_type(walk,
+                        described_by(LLVMGetAggregateElement(component, TYPE)),
+                        tried))
+      return true;
+  }
+  return false;
+}
+
+/* The constant, with null for each type that would lead back to one whose
+ * description encloses it. So the cut is at a pointer or allocatable component,
+ * and never between a type and its parent. */
 static LLVMValueRef without_cycles(Walk *walk, LLVMValueRef constant) {
   Arena *arena = &walk->program->arena;
   LLVMTypeRef type = LLVMTypeOf(constant);
@@ -65,11 +106,11 @@ static LLVMValueRef without_cycles(Walk *walk, LLVMValueRef constant) {
                                                 : LLVMConstNull(type);
   }
   if (LLVMIsAGlobalVariable(constant) && !LLVMIsDeclaration(constant)) {
+    if (describes_type(constant) &&
+        holds_open_type(walk, constant, &(Table){0}))
+      return LLVMConstNull(type);
     if (ferry_table_get(&walk->seen, constant))
-      return ferry_table_get(&walk->is_open, constant) &&
-                     describes_type(constant)
-                 ? LLVMConstNull(type)
-                 : constant;
+      return constant;
     ferry_table_set(arena, &walk->seen, constant, constant);
     ferry_table_set(arena, &walk->is_open, constant, constant);
     LLVMSetInitializer(constant,

@@ -36,13 +36,16 @@ typedef struct {
   LLVMContextRef context;
   LLVMModuleRef module;
   LLVMTargetMachineRef machine;
-  bool has_llvms_runtime;
+  bool has_llvms_runtime, is_pruned;
 
   /* Machine code among the inputs, and the symbols that it needs and has. */
   Command objects;
   Command needed_by_objects;
   Table defined_by_objects; /* by ferry_symbol */
 } Program;
+
+/* The address spaces, which both kinds of GPU number alike. */
+enum { SPACE_GENERIC, SPACE_GLOBAL, SPACE_SHARED = 3, SPACE_CONSTANT };
 
 /* request.c */
 Request ferry_read_request(bool is_nvidia, char **words);
@@ -56,6 +59,10 @@ LLVMValueRef ferry_find(LLVMModuleRef module, const char *name);
 const void *ferry_symbol(const Program *program, const char *name);
 Values ferry_globals(Program *program, LLVMModuleRef module);
 Values ferry_instructions(Arena *arena, LLVMValueRef function);
+LLVMValueRef ferry_function_of(LLVMValueRef instruction);
+/* The name of what an instruction calls; "" if it is no call of a function. */
+const char *ferry_callee_name(LLVMValueRef instruction);
+unsigned ferry_attribute_kind(const char *name);
 bool ferry_is_undefined(const Program *program, LLVMValueRef global);
 bool ferry_is_kernel(LLVMValueRef function);
 bool ferry_is_local(LLVMValueRef global);
@@ -74,12 +81,34 @@ bool ferry_link_library(Program *program, const char *name);
  * small. This gives an input the malloc that says when the heap is full. */
 void ferry_check_flangs_allocations(LLVMModuleRef module);
 void ferry_adapt_flangs_code(Program *program);
+/* Whether it is the record of this name in the module __fortran_type_info. */
+bool ferry_is_type_info(LLVMTypeRef type, const char *record);
 /* What a WRITE to a file then calls, so that it is reported. */
 #define FERRY_OUTPUT_TO_FILE "__ferry_begin_output_to_file"
 
 /* prune.c */
 /* Removes what no kernel reaches, and hides what the host does not look up. */
 void ferry_prune(Program *program);
+/* Whether it is a module's conversion to bf16, which the simulator's back end
+ * calls by name. */
+bool ferry_serves_back_end(LLVMValueRef global);
+
+/* lean.c */
+/* Takes the OpenMP runtime out of each kernel that can do without it. */
+void ferry_make_kernels_lean(Program *program);
+
+/* isolate.c */
+void ferry_choose_inlined_calls(Program *program);
+/* Makes external what kernels may share, and gives it for ferry_hide_again. */
+Values ferry_expose_shared(Program *program);
+void ferry_hide_again(Values shared);
+
+/* neighbours.c */
+void ferry_share_addresses_of_neighbours(Program *program);
+
+/* global_memory.c */
+/* Tells the back end which of the pointers that kernels load are global. */
+void ferry_mark_global_memory(Program *program);
 
 /* workers.c */
 /* Has each kernel's waiting threads call its parallel regions directly. */
@@ -102,6 +131,8 @@ const char *ferry_explain_undefined(const char *symbol, bool is_function);
 /* backend.c */
 void ferry_open_back_end(Program *program);
 void ferry_optimize_module(Program *program);
+/* The last steps, which LLVM's optimiser would undo. */
+void ferry_prepare_for_back_end(Program *program);
 /* Writes the image by the vendor's tools, and returns the exit status. */
 int ferry_write_image(Program *program);
 

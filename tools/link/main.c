@@ -18,13 +18,16 @@ static void write_bitcode(const Program *program, const char *path) {
 static void complete(Program *program) {
   ferry_link_inputs(program);
   ferry_adapt_flangs_code(program);
+  ferry_choose_inlined_calls(program);
   ferry_link_library(program, "support.bc");
+  ferry_make_kernels_lean(program);
   ferry_link_mathematics(program);
   /* The optimiser may turn one function of mathematics into another. */
   do {
     ferry_prune(program);
     ferry_optimize_module(program);
   } while (ferry_link_mathematics(program));
+  ferry_prepare_for_back_end(program);
 }
 
 static int simulate(const Program *program) {
@@ -50,6 +53,11 @@ int main(int argc, char **argv) {
   Program program = {.request = &request};
   ferry_open_back_end(&program);
   complete(&program);
+  const Options *options = &request.launcher.options;
+  if (LLVMGetNamedFunction(program.module, "ferry_sanitizer_check") &&
+      !(options->sanitize && options->simulate))
+    ferry_fail("this GPU code was compiled with --sanitize, so link it with "
+               "ferry --sanitize --simulate");
   if (request.save_temps)
     write_bitcode(&program, ferry_text("%s.bc", request.output));
   if (!ferry_check_whole(&program))
@@ -58,6 +66,5 @@ int main(int argc, char **argv) {
     write_bitcode(&program, request.output);
     return EXIT_SUCCESS;
   }
-  return request.launcher.options.simulate ? simulate(&program)
-                                           : ferry_write_image(&program);
+  return options->simulate ? simulate(&program) : ferry_write_image(&program);
 }

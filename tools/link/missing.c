@@ -34,6 +34,8 @@ static bool computes(LLVMValueRef instruction) {
 }
 
 static bool is_from_driver(const Program *program, LLVMValueRef global) {
+  if (IS_ONE_OF(ferry_name(global), "ferry_sanitizer_check"))
+    return true;
   return program->request->is_nvidia &&
          IS_ONE_OF(ferry_name(global), "malloc", "free", "vprintf",
                    "__assertfail");

@@ -45,6 +45,21 @@ Values ferry_instructions(Arena *arena, LLVMValueRef function) {
   return all;
 }
 
+LLVMValueRef ferry_function_of(LLVMValueRef instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+const char *ferry_callee_name(LLVMValueRef instruction) {
+  LLVMValueRef callee = LLVMIsACallInst(instruction)
+                            ? LLVMIsAFunction(LLVMGetCalledValue(instruction))
+                            : NULL;
+  return callee ? ferry_name(callee) : "";
+}
+
+unsigned ferry_attribute_kind(const char *name) {
+  return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
 bool ferry_is_undefined(const Program *program, LLVMValueRef global) {
   return LLVMIsDeclaration(global) &&
          !ferry_starts_with(ferry_name(global), "llvm.") &&

@@ -13,8 +13,7 @@ static Table number_workers(Program *program, LLVMTypeRef type, Values *all) {
   for (LLVMUseRef use = ask ? LLVMGetFirstUse(ask) : NULL; use;
        use = LLVMGetNextUse(use)) {
     LLVMValueRef call = LLVMIsACallInst(LLVMGetUser(use));
-    LLVMValueRef worker =
-        call ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)) : NULL;
+    LLVMValueRef worker = call ? ferry_function_of(call) : NULL;
     if (!worker || LLVMGlobalGetValueType(worker) != type ||
         ferry_table_get(&numbers, worker))
       continue;
@@ -104,10 +103,7 @@ static LLVMValueRef write_dispatcher(Program *program, Values workers,
   LLVMDisposeBuilder(builder);
   LLVMAddAttributeAtIndex(
       function, LLVMAttributeFunctionIndex,
-      LLVMCreateEnumAttribute(context,
-                              LLVMGetEnumAttributeKindForName(
-                                  "convergent", sizeof "convergent" - 1),
-                              0));
+      LLVMCreateEnumAttribute(context, ferry_attribute_kind("convergent"), 0));
   return function;
 }
 

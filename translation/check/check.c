@@ -5,9 +5,9 @@
 
 /* A device module lacks the host's code. Under unified shared memory, and on
  * the host that an `if` may choose, a map moves nothing. */
-static bool moves_data(const Host *host, const Site *site) {
+static bool moves_data(const Program *p, const Site *site) {
   const Construct *construct = site->construct;
-  return !host->reader->is_device && !construct->unified_memory &&
+  return !p->reader.is_device && !construct->unified_memory &&
          ferry_is_unconditional(construct);
 }
 
@@ -19,10 +19,13 @@ static void check_site(Checker *checker, const Site *site) {
     ferry_check_contiguity(checker, site);
     ferry_check_overlap(checker, site);
   }
-  if (!moves_data(&checker->host, site))
+  if (kind == CONSTRUCT_TARGET && !checker->program.reader.is_device)
+    ferry_check_reductions(checker, site);
+  if (!moves_data(&checker->program, site))
     return;
   if (kind == CONSTRUCT_TARGET) {
     ferry_check_attachment(checker, site);
+    ferry_check_reach(checker, site);
     ferry_check_first_reads(checker, site);
     ferry_check_lost_writes(checker, site);
   }
@@ -31,14 +34,20 @@ static void check_site(Checker *checker, const Site *site) {
 }
 
 bool ferry_check(MlirOperation module, bool as_errors, const char *silenced) {
-  Checker checker = {.as_errors = as_errors};
+  Checker checker = {.as_errors = as_errors,
+                     .copy_credit = (int64_t)MAX_STEPS * MAX_STEPS,
+                     .read_credit = (int64_t)MAX_STEPS * MAX_STEPS};
   if (!ferry_silence(&checker, module, silenced))
     return false;
-  Reader reader;
-  ferry_open_reader(&reader, module);
-  bool is_valid = ferry_survey_host(&checker.host, &reader);
-  for (size_t i = 0; is_valid && i < checker.host.sites.count; ++i)
-    check_site(&checker, checker.host.sites.items[i]);
-  ferry_close_reader(&reader);
+  Program *p = &checker.program;
+  bool is_valid = ferry_open_program(p, module, AS_OPTIMIZED);
+  p->assumes_present = p->reader.habits->describes_arrays;
+  if (is_valid) {
+    ferry_study_kernels(p);
+    ferry_find_presence(p);
+  }
+  for (size_t i = 0; is_valid && i < p->sites.count; ++i)
+    check_site(&checker, p->sites.items[i]);
+  ferry_close_program(p);
   return is_valid && !checker.failed;
 }

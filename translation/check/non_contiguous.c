@@ -4,13 +4,13 @@
 #include "translation/check/checker.h"
 
 void ferry_check_contiguity(Checker *checker, const Site *site) {
-  Host *host = &checker->host;
+  Program *p = &checker->program;
   for (size_t i = 0; i < site->construct->map_count; ++i) {
     const Map *map = site->construct->maps[i];
-    if (!map->rank || site->only_asks[i] ||
+    if (!map->rank || map->purpose != PURPOSE_MAP ||
         (map->flags & (MAP_ATTACH | MAP_IMPLICIT)))
       continue;
-    if (ferry_measure_map(host, map, ferry_settle_bounds(host, map)).has_gaps)
+    if (ferry_measure_map(p, map, ferry_settle_bounds(p, map)).has_gaps)
       ferry_warn(checker, WARNING_NON_CONTIGUOUS,
                  "the section '%s' is not contiguous, so its map also moves "
                  "the elements in between; map a contiguous section, and "

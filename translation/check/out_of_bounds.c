@@ -34,20 +34,23 @@ static Subscripts subscripts(const Bounds *bounds) {
 }
 
 /* The length of one dimension, or 0 if it is unknown. An extent may be the
- * section's own: flang's is for a single subscript, and other front ends' may
- * be in the slowest dimension, where no address depends on it. */
-static int64_t length_of(const Host *host, const Map *map, const Bounds *bounds,
+ * section's own: flang's is for a single subscript and for an assumed size,
+ * and other front ends' may be in the slowest dimension, where no address
+ * depends on it. */
+static int64_t length_of(const Program *p, const Map *map, const Bounds *bounds,
                          size_t d, Subscripts named) {
-  if (map->is_array && map->element_size) {
+  if (map->array.is_typed && map->array.element_size) {
     uint64_t whole = d + 1 < map->rank ? bounds[d + 1].pitch : map->type.size;
-    return (int64_t)(whole /
-                     (bounds[d].pitch ? bounds[d].pitch : map->element_size));
+    return (int64_t)(whole / (bounds[d].pitch ? bounds[d].pitch
+                                              : map->array.element_size));
   }
   Value extent = bounds[d].extent;
   if (!bounds[d].upper.handle || !extent.is_constant || extent.constant <= 0)
     return 0;
-  bool is_own = host->reader->from_flang
-                    ? extent.constant == 1
+  bool is_own = p->reader.habits->states_extents
+                    ? extent.constant == 1 ||
+                          (d + 1 == map->rank && !map->slot.handle &&
+                           extent.constant == named.last - named.first + 1)
                     : d + 1 == map->rank &&
                           (named.first != 0 || bounds[d].stride.constant != 1);
   return is_own ? 0 : extent.constant;
@@ -56,10 +59,10 @@ static int64_t length_of(const Host *host, const Map *map, const Bounds *bounds,
 static bool check_dimension(Checker *checker, const Map *map,
                             const Bounds *bounds, size_t d) {
   Subscripts named = subscripts(&bounds[d]);
-  int64_t length = length_of(&checker->host, map, bounds, d, named);
+  int64_t length = length_of(&checker->program, map, bounds, d, named);
   if (!named.is_known || !length || (named.first >= 0 && named.last < length))
     return false;
-  Arena *arena = checker->host.arena;
+  Arena *arena = checker->program.arena;
   const char *where =
       map->rank > 1 ? ferry_format(arena, " in dimension %zu", d + 1) : "";
   if (named.first < 0)
@@ -78,25 +81,24 @@ static bool check_dimension(Checker *checker, const Map *map,
 
 static void check_allocation(Checker *checker, const Map *map,
                              const Bounds *bounds) {
-  Host *host = &checker->host;
-  Span span = ferry_measure_map(host, map, bounds);
+  Program *p = &checker->program;
+  Span span = ferry_measure_map(p, map, bounds);
   if (!span.is_known || span.bytes.begin == span.bytes.end)
     return;
-  Reference origin = ferry_map_origin(host, map);
-  int64_t size = ferry_object_size(host, &origin);
-  Range bytes = ferry_add_ranges((Range){span.bytes.begin, span.bytes.end},
-                                 origin.offset);
+  Address origin = ferry_mapped_object(p, map).at;
+  int64_t size = ferry_object_size(p, &origin);
+  Extent bytes = ferry_move(span.bytes, origin.offset);
   if (size > 0 && ferry_is_exact(origin.offset) &&
-      (bytes.low < 0 || bytes.high > size))
+      (bytes.begin < 0 || bytes.end > size))
     ferry_warn(checker, WARNING_OUT_OF_BOUNDS,
                "the section '%s' runs from byte %" PRId64 " to byte %" PRId64
                " of an allocation of %" PRId64
                " bytes; narrow its bounds, or allocate more",
-               map->name, bytes.low, bytes.high, size);
+               map->name, bytes.begin, bytes.end, size);
 }
 
 static void check_map(Checker *checker, const Map *map) {
-  const Bounds *bounds = ferry_settle_bounds(&checker->host, map);
+  const Bounds *bounds = ferry_settle_bounds(&checker->program, map);
   for (size_t d = 0; d < map->rank; ++d) {
     Subscripts named = subscripts(&bounds[d]);
     if (named.is_known && named.last < named.first)
@@ -111,8 +113,9 @@ static void check_map(Checker *checker, const Map *map) {
 void ferry_check_bounds(Checker *checker, const Site *site) {
   for (size_t i = 0; i < site->construct->map_count; ++i) {
     const Map *map = site->construct->maps[i];
-    if (map->rank && !site->only_asks[i] && !(map->flags & MAP_ATTACH) &&
-        !ferry_is_character_map(&checker->host, map))
+    if (map->rank && map->purpose == PURPOSE_MAP &&
+        !(map->flags & MAP_ATTACH) &&
+        !ferry_is_string(&checker->program.reader, map))
       check_map(checker, map);
   }
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
   const Map *map;
-  Reference origin;
+  Address origin;
   bool is_by_subscript; /* the bytes count from subscript 0, wherever it is */
   Extent bytes;
   size_t group; /* the first piece that it can be compared with */
@@ -14,45 +14,38 @@ typedef struct {
 
 /* Flang takes an array's lower bound, which it reads from the descriptor, off
  * each subscript. Two sections of one array are shifted alike. */
-static bool restore_subscript(Host *host, const Map *map, Value *bound) {
-  enum { START = 4, GROUPS };
-  enum { BOUNDS = 3, MAP_GROUPS };
-  Operands of_map[MAP_GROUPS], groups[GROUPS];
-  ferry_operand_groups(ferry_as_op(map->op), of_map, MAP_GROUPS);
-  ferry_operand_groups(ferry_defining_op(ferry_operand(of_map[BOUNDS], 0)),
-                       groups, GROUPS);
+static bool restore_subscript(Program *p, const Map *map, Value *bound) {
   MlirOperation op = bound->handle
                          ? ferry_defining_op(ferry_as_value(bound->handle))
                          : (MlirOperation){0};
   if (!ferry_op_is(op, "llvm.sub") ||
-      mlirOperationGetOperand(op, 1).ptr != ferry_operand(groups[START], 0).ptr)
+      mlirOperationGetOperand(op, 1).ptr != map->bounds->start)
     return false;
-  Range subscript = ferry_range(host, mlirOperationGetOperand(op, 0));
+  Range subscript = ferry_range(p, mlirOperationGetOperand(op, 0));
   *bound = (Value){bound->handle, ferry_is_exact(subscript), subscript.low};
   return true;
 }
 
-static bool measure(Host *host, const Map *map, Piece *piece) {
-  if (map->by_copy || map->is_partial ||
+static bool measure(Program *p, const Map *map, Piece *piece) {
+  if (map->purpose != PURPOSE_MAP || map->passing == PASS_COPY ||
+      map->says.partial ||
+      ferry_has_attribute(ferry_as_op(map->op), MAY_OVERLAP_ATTRIBUTE) ||
       (map->flags & (MAP_ATTACH | MAP_PRIVATE | MAP_LITERAL | MAP_IMPLICIT)))
     return false;
-  Bounds *bounds = ferry_settle_bounds(host, map);
-  Span span = ferry_measure_map(host, map, bounds);
-  *piece = (Piece){.map = map, .origin = ferry_map_origin(host, map)};
-  if (!span.is_known && map->rank == 1 && map->layout.handle) {
+  Bounds *bounds = ferry_settle_bounds(p, map);
+  Span span = ferry_measure_map(p, map, bounds);
+  *piece = (Piece){.map = map, .origin = ferry_mapped_object(p, map).at};
+  if (!span.is_known && map->rank == 1 && map->array.layout.handle) {
     piece->is_by_subscript = !bounds->lower.is_constant;
-    if (piece->is_by_subscript &&
-        !(restore_subscript(host, map, &bounds->lower) &&
-          restore_subscript(host, map, &bounds->upper)))
+    if (piece->is_by_subscript && !(restore_subscript(p, map, &bounds->lower) &&
+                                    restore_subscript(p, map, &bounds->upper)))
       return false;
     bounds->stride = (Value){0};
-    span = ferry_measure_map(host, map, bounds);
+    span = ferry_measure_map(p, map, bounds);
   }
-  Range bytes = ferry_add_ranges((Range){span.bytes.begin, span.bytes.end},
-                                 piece->origin.offset);
-  piece->bytes = (Extent){bytes.low, bytes.high};
+  piece->bytes = ferry_move(span.bytes, piece->origin.offset);
   return span.is_known && ferry_is_exact(piece->origin.offset) &&
-         bytes.low < bytes.high;
+         !ferry_is_empty(piece->bytes);
 }
 
 static int compare(int64_t a, int64_t b) { return (a > b) - (a < b); }
@@ -74,14 +67,14 @@ static int by_place(const void *left, const void *right) {
                : compare((int64_t)a->map->index, (int64_t)b->map->index);
 }
 
-static size_t collect(Host *host, Arena *arena, const Site *site,
+static size_t collect(Program *p, Arena *arena, const Site *site,
                       Piece *pieces) {
   const Construct *construct = site->construct;
   Table firsts = {0};
   size_t count = 0;
   for (size_t i = 0; i < construct->map_count; ++i) {
     Piece *piece = &pieces[count];
-    if (site->only_asks[i] || !measure(host, construct->maps[i], piece))
+    if (!measure(p, construct->maps[i], piece))
       continue;
     const Piece *first = ferry_table_get(&firsts, piece->origin.object);
     if (!first)
@@ -98,7 +91,7 @@ void ferry_check_overlap(Checker *checker, const Site *site) {
     return;
   Arena arena = {0};
   Piece *pieces = FERRY_NEW(&arena, Piece, maps);
-  size_t count = collect(&checker->host, &arena, site, pieces);
+  size_t count = collect(&checker->program, &arena, site, pieces);
   qsort(pieces, count, sizeof *pieces, by_place);
   /* Pieces within one that contains them all find their storage mapped. */
   const Piece *reach = pieces;

@@ -7,151 +7,121 @@
 
 #include <inttypes.h>
 
-/* What a construct's pointer maps do for one variable. */
-typedef struct {
-  FERRY_LIST(const Map *) pointer_maps;
-  bool has_mapper;
-} Variable;
-
-static Variable *variable_of(Host *host, Arena *arena, Table *variables,
-                             Handle address) {
-  Handle object =
-      ferry_trace_address(host->reader, ferry_as_value(address)).object;
-  Variable *variable = ferry_table_get(variables, object);
-  if (!variable) {
-    variable = FERRY_NEW(arena, Variable, 1);
-    ferry_table_set(arena, variables, object, variable);
-  }
-  return variable;
-}
-
-static bool attaches(const Map *map) {
-  return map->generation == GENERATION_22 || (map->flags & MAP_ATTACH) ||
-         map->private_descriptor;
-}
-
-typedef enum { POINTEE_UNMAPPED, POINTEE_MAPPED, POINTEE_ATTACHED } PointeeMap;
-
-static PointeeMap find_pointee_map(Host *host, const Variable *variable,
-                                   const Map *holder, int64_t offset) {
-  if (variable->has_mapper || variable->pointer_maps.count > MAX_STEPS)
-    return POINTEE_ATTACHED;
-  Trace from =
-      ferry_trace_address(host->reader, ferry_as_value(holder->address.handle));
-  PointeeMap found = POINTEE_UNMAPPED;
-  for (size_t i = 0; i < variable->pointer_maps.count; ++i) {
-    const Map *map = variable->pointer_maps.items[i];
-    Trace slot =
-        ferry_trace_address(host->reader, ferry_as_value(map->slot.handle));
-    if (slot.base == from.base &&
-        (uint64_t)slot.offset - (uint64_t)from.offset != (uint64_t)offset)
-      continue;
-    if (attaches(map))
-      return POINTEE_ATTACHED;
-    found = POINTEE_MAPPED;
-  }
-  return found;
-}
-
+/* A pointer's target may be on the device while the pointer is not. */
 static bool may_be_held(const Site *site, const Map *map) {
   const Event *event = site->events[map->index];
   bool result = event && event->presence.may_be_held;
   for (size_t i = 0; i < map->member_count; ++i)
-    result |= may_be_held(site, map->members[i]);
+    if (!map->members[i]->slot.handle || map->says.partial)
+      result |= may_be_held(site, map->members[i]);
   return result;
 }
 
+/* A map of the construct whose data are certainly what a pointer points to. */
+static const Map *find_target_map(Program *p, const Site *site,
+                                  const Usage *pointee, Address slot) {
+  if (site->first == site->end)
+    return NULL;
+  MlirValue value = ferry_content_at(p, slot, (int64_t)p->reader.pointer_size,
+                                     p->events.items[site->first])
+                        .value;
+  Address target = value.ptr && ferry_pool(p, value) ? ferry_resolve(p, value)
+                                                     : pointee->on_host.at;
+  for (size_t i = 0; i < site->construct->map_count; ++i) {
+    const Address *at =
+        site->events[i] ? &ferry_event_data(p, site->events[i])->at : NULL;
+    if (at && (ferry_same_object(at, &target) ||
+               ferry_same_object(at, &pointee->on_host.at)))
+      return site->events[i]->map;
+  }
+  return NULL;
+}
+
 /* Whether the pointer holds a host address unless this construct attaches it.
- */
-static bool holds_host_address(Host *host, const Site *site, const Map *map) {
-  Pool *holder = ferry_pool(host, ferry_as_value(map->address.handle));
-  const Pool *pointees = ferry_pointees(host, holder);
-  if (!holder || pointees->is_outside || !pointees->has_storage ||
-      (map->flags & MAP_PRESENT))
+ * What is mapped is the host's, wherever it came from. */
+static bool holds_host_address(Program *p, const Site *site, const Map *map,
+                               const Map *target) {
+  Pool *holder = ferry_pool(p, ferry_as_value(map->address.handle));
+  const Pool *pointees = ferry_pointees(p, holder);
+  if (!holder || (map->flags & MAP_PRESENT) ||
+      (!target && (pointees->is_outside || !pointees->has_storage)))
+    return false;
+  /* A map that moves nothing is likely to count on another file's. */
+  if (holder->is_outside && map->passing != PASS_COPY &&
+      !(target && (map->flags & MAP_TO) && (target->flags & MAP_MOTION) &&
+        !(target->flags & MAP_PRESENT)))
     return false;
   return !may_be_held(site, map) ||
-         (!pointees->is_attached && !holder->is_set_on_device);
+         (!pointees->is_attached && !holder->is_written_by_kernel);
 }
 
 /* Fortran counts components from 1, and LLVM counts fields from 0. */
-static const char *describe(Host *host, const Map *map, int64_t offset) {
+static const char *describe(Program *p, const Map *map, int64_t offset) {
   const Shape *shape =
       map->type.handle
-          ? ferry_shape(host->reader, ferry_as_type(map->type.handle))
+          ? ferry_shape(&p->reader, ferry_as_type(map->type.handle))
           : NULL;
-  if (!shape || shape->descriptor_rank >= 0 ||
+  if (!shape || ferry_descriptor_rank(shape) >= 0 ||
       LLVMGetTypeKind(shape->type) == LLVMPointerTypeKind)
-    return ferry_format(host->arena, "the pointer '%s'", map->name);
+    return ferry_format(p->arena, "the pointer '%s'", map->name);
   if (LLVMGetTypeKind(shape->type) != LLVMStructTypeKind || offset < 0 ||
       (uint64_t)offset >= shape->size)
-    return ferry_format(host->arena, "the pointer at byte %" PRId64 " of '%s'",
+    return ferry_format(p->arena, "the pointer at byte %" PRId64 " of '%s'",
                         offset, map->name);
-  bool is_fortran = host->reader->from_flang;
+  bool is_fortran = p->reader.habits->counts_from_one;
   return ferry_format(
-      host->arena, "the pointer in %s %u of '%s'",
+      p->arena, "the pointer in %s %u of '%s'",
       is_fortran ? "component" : "field",
-      LLVMElementAtOffset(host->reader->layout, shape->type, (uint64_t)offset) +
+      LLVMElementAtOffset(p->reader.layout, shape->type, (uint64_t)offset) +
           is_fortran,
       map->name);
 }
 
-static void check_pointer(Checker *checker, const Site *site, const Map *map,
-                          const Variable *variable, Pointee pointer) {
-  Host *host = &checker->host;
-  Effects through = ferry_effects(pointer.usage);
-  Effects own = ferry_effects(site->usage[map->index].variable);
-  Handle access =
-      through.certain_read ? through.certain_read : through.certain_write;
-  if (!access || pointer.offset == UNKNOWN_OFFSET ||
-      pointer.offset == INT64_MAX || own.escapes ||
-      (own.writes && ferry_overlaps(own.written, (Extent){pointer.offset,
-                                                          pointer.offset + 1})))
+static void check_pointer(Checker *checker, const Site *site,
+                          const Usage *pointee) {
+  Program *p = &checker->program;
+  const Map *map = pointee->data.at.variable;
+  if (map->parent || map->slot.handle || map->purpose != PURPOSE_MAP ||
+      map->says.is_device_ptr)
     return;
-  PointeeMap found = find_pointee_map(host, variable, map, pointer.offset);
-  if (found == POINTEE_ATTACHED)
+  Data slot = ferry_on_host(p, ferry_slot_of(p, &pointee->data.at));
+  const Map *target = find_target_map(
+      p, site, pointee,
+      ferry_offset_by(ferry_resolve(p, ferry_as_value(map->address.handle)),
+                      ferry_exactly(pointee->data.at.slot)));
+  if (!holds_host_address(p, site, map, target))
+    return;
+  slot.pool = ferry_pool(p, ferry_as_value(map->address.handle));
+  const Map *found = ferry_find_pointer_map(p, site->construct, &slot);
+  size_t cursor = 0;
+  if ((found && (found->mapper || ferry_attaches(found))) ||
+      ferry_next_writer(p, site, &slot, SHARING_POSSIBLE, &cursor))
     return;
   ferry_warn(
       checker, WARNING_UNATTACHED_POINTER,
-      "the kernel follows %s %s, but it holds a host address; %s",
-      describe(host, map, pointer.offset),
-      ferry_line_of(checker, access, "on the device"),
-      found == POINTEE_MAPPED
-          ? "its target is mapped, so add a map that attaches it"
-      : map->generation == GENERATION_23
-          ? "map its target, and add a map that attaches it"
-          : "map its target through the pointer, on this construct or before");
+      "the kernel follows %s %s, but it holds a host address%s; %s",
+      describe(p, map, pointee->data.at.slot),
+      ferry_line_of(checker, pointee->certain.items->op, "on the device"),
+      slot.pool->is_outside && map->passing != PASS_COPY
+          ? ", unless it is attached elsewhere"
+          : "",
+      found    ? "its target is mapped, so add a map that attaches it"
+      : target ? ferry_format(p->arena,
+                              "a map of '%s' does not attach it, so map the "
+                              "target through the pointer",
+                              ferry_name_map(p, target))
+      : map->generation->attaches_pointees
+          ? "map its target through the pointer, on this construct or before"
+          : "map its target, and add a map that attaches it");
 }
 
 void ferry_check_attachment(Checker *checker, const Site *site) {
-  Host *host = &checker->host;
-  const Construct *construct = site->construct;
-  Arena arena = {0};
-  Table variables = {0}, checked = {0};
-  for (size_t i = 0; i < construct->map_count; ++i) {
-    const Map *map = construct->maps[i];
-    if (map->mapper)
-      variable_of(host, &arena, &variables, map->address.handle)->has_mapper =
-          true;
-    if (map->slot.handle) {
-      Variable *variable =
-          variable_of(host, &arena, &variables, map->slot.handle);
-      *FERRY_PUSH(&arena, variable->pointer_maps) = map;
-    }
+  const Summary *summary = site->kernel->summary;
+  for (size_t i = 0; i < summary->all.count; ++i) {
+    const Usage *usage = summary->all.items[i];
+    if (usage->data.at.variable && usage->data.at.is_indirect &&
+        usage->certain.count && !usage->is_attached &&
+        site->construct->map_count <= MAX_STEPS)
+      check_pointer(checker, site, usage);
   }
-  for (size_t i = 0; i < construct->map_count; ++i) {
-    const Map *map = construct->maps[i];
-    const Usage *usage = site->usage[i].variable;
-    if (map->parent || map->slot.handle || site->only_asks[i] ||
-        map->is_device_ptr || !ferry_pointee_count(usage) ||
-        ferry_table_get(&checked, usage))
-      continue;
-    ferry_table_set(&arena, &checked, usage, usage);
-    if (!holds_host_address(host, site, map))
-      continue;
-    const Variable *variable =
-        variable_of(host, &arena, &variables, map->address.handle);
-    for (size_t p = 0; p < ferry_pointee_count(usage); ++p)
-      check_pointer(checker, site, map, variable, ferry_pointee(usage, p));
-  }
-  ferry_free_arena(&arena);
 }

@@ -14,6 +14,8 @@ static const struct {
     [WARNING_UNINITIALIZED_READ] = {"uninitialized-read", false},
     [WARNING_LOST_WRITE] = {"lost-write", false},
     [WARNING_REPEATED_COPY] = {"repeated-copy", true},
+    [WARNING_LOST_REDUCTION] = {"lost-reduction", false},
+    [WARNING_OUTSIDE_SECTION] = {"outside-section", false},
 };
 
 static bool refuse_name(MlirOperation module, MlirStringRef name) {
@@ -47,7 +49,7 @@ void ferry_warn(Checker *checker, Warning warning, const char *format, ...) {
     return;
   va_list arguments;
   va_start(arguments, format);
-  const char *text = ferry_vformat(checker->host.arena, format, arguments);
+  const char *text = ferry_vformat(checker->program.arena, format, arguments);
   va_end(arguments);
   const char *name = warnings[warning].name;
   MlirLocation loc = ferry_location(checker->site->construct->op);
@@ -61,6 +63,6 @@ void ferry_warn(Checker *checker, Warning warning, const char *format, ...) {
 
 const char *ferry_line_of(Checker *checker, Handle op, const char *otherwise) {
   unsigned line = op ? ferry_read_source(ferry_location(op)).line : 0;
-  return line ? ferry_format(checker->host.arena, "on line %u", line)
+  return line ? ferry_format(checker->program.arena, "on line %u", line)
               : otherwise;
 }

@@ -25,6 +25,14 @@ bool ferry_prepare_host(MlirOperation module, const char *host,
 bool ferry_derive_device(MlirOperation module, const char *triple,
                          const char *arch);
 
+/* Before upstream's conversions, saves what they drop; after them, restores
+ * it. */
+void ferry_mend_lowering(MlirOperation module);
+
+/* Lets LLVM treat each floating-point op of the llvm dialect as -ffast-math
+ * does. */
+void ferry_allow_fast_math(MlirOperation module);
+
 /* Has LLVM IR carry the source positions of functions that have no debug
  * information, for the device link's errors. None reach the machine code. */
 void ferry_track_positions(MlirOperation module);

@@ -6,6 +6,7 @@
 #include "dialect-registration/shim/shim.h"
 #include "translation/derive/derive.h"
 #include "translation/derive/steps.h"
+#include "translation/ir/offload_ops.h"
 
 #include "llvm-c/Core.h"
 #include "llvm-c/TargetMachine.h"
@@ -13,12 +14,10 @@
 #include <string.h>
 
 bool ferry_needs_host_values(MlirOperation target) {
-  enum { HOST_EVAL = 5 };
-  Operands groups[HOST_EVAL + 1];
-  ferry_operand_groups(target, groups, HOST_EVAL + 1);
+  Operands values = ferry_group(target, TARGET_HOST_EVAL);
   int64_t constant = 0;
-  for (size_t i = 0; i < groups[HOST_EVAL].count; i++)
-    if (!ferry_constant_integer(ferry_operand(groups[HOST_EVAL], i), &constant))
+  for (size_t i = 0; i < values.count; i++)
+    if (!ferry_constant_integer(ferry_operand(values, i), &constant))
       return true;
   return false;
 }
@@ -91,6 +90,21 @@ static bool has_targets(MlirOperation module) {
          mlirArrayAttrGetNumElements(triples) > 0;
 }
 
+static MlirWalkResult set_fast_math(MlirOperation op, void *fast) {
+  if (ferry_op_begins(op, "llvm.") &&
+      ferry_has_attribute(op, "fastmathFlags") &&
+      mlirOperationGetNumResults(op))
+    ferry_set_attribute(op, "fastmathFlags", *(MlirAttribute *)fast);
+  return MlirWalkResultAdvance;
+}
+
+void ferry_allow_fast_math(MlirOperation module) {
+  MlirAttribute fast = mlirAttributeParseGet(
+      mlirOperationGetContext(module),
+      mlirStringRefCreateFromCString("#llvm.fastmath<fast>"));
+  mlirOperationWalk(module, set_fast_math, &fast, MlirWalkPreOrder);
+}
+
 bool ferry_prepare_host(MlirOperation module, const char *host,
                         const char *targets, bool line_tables) {
   if (ferry_flag_attribute(module, "omp.is_target_device"))
@@ -103,8 +117,10 @@ bool ferry_prepare_host(MlirOperation module, const char *host,
   if (ok && (*targets || !has_targets(module)))
     ok = set_targets(&arena, module, *targets ? targets : machine.triple);
   ferry_free_arena(&arena);
-  if (!ok || !ferry_mend_lowering(module))
+  if (!ok)
     return false;
+
+  ferry_mend_lowering(module);
 
   ferry_set_parsed(module, "omp.is_target_device", "false");
   stamp_unit(module);

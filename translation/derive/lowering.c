@@ -1,6 +1,7 @@
 /* What upstream's conversions to the LLVM dialect lose, and an offload program
  * needs. A module that is prepared both before and after them loses nothing. */
 
+#include "translation/derive/derive.h"
 #include "translation/derive/steps.h"
 
 #define SAVED_MARKS "ferry.declare_target"
@@ -22,8 +23,8 @@ static void hide_private_functions(MlirOperation module) {
           mlirLLVMLinkageAttrGet(context, MlirLLVMLinkageInternal));
 }
 
-/* A memref.global's attributes do not survive, so its mark waits on the module.
- */
+/* A memref.global's attributes do not survive, so its mark waits on the
+ * module. */
 static void save_marks(MlirOperation module) {
   MlirContext context = mlirOperationGetContext(module);
   Arena arena = {0};
@@ -58,23 +59,8 @@ static void restore_marks(MlirOperation module) {
   ferry_remove_attribute(module, SAVED_MARKS);
 }
 
-/* The conversion would make the operand a struct, and then only call the map
- * illegal. */
-static MlirWalkResult check_map(MlirOperation op, void *ok) {
-  if (ferry_op_is(op, "omp.map.info") &&
-      mlirTypeIsAMemRef(mlirValueGetType(mlirOperationGetOperand(op, 0))))
-    *(bool *)ok = ferry_error(
-        mlirOperationGetLocation(op),
-        "cannot map a memref as it is; map an !llvm.ptr to its elements, or "
-        "store its descriptor and map that");
-  return MlirWalkResultAdvance;
-}
-
-bool ferry_mend_lowering(MlirOperation module) {
-  bool ok = true;
-  mlirOperationWalk(module, check_map, &ok, MlirWalkPreOrder);
+void ferry_mend_lowering(MlirOperation module) {
   hide_private_functions(module);
   restore_marks(module);
   save_marks(module);
-  return ok;
 }

@@ -3,20 +3,10 @@
 #ifndef FERRY_TRANSLATION_DERIVE_STEPS_H
 #define FERRY_TRANSLATION_DERIVE_STEPS_H
 
-#include "translation/ir/ir.h"
+#include "translation/ir/build.h"
 
 #include "mlir-c/BuiltinTypes.h"
 #include "mlir-c/Dialect/LLVM.h"
-
-/* edit.c */
-
-MlirAttribute ferry_new_string(MlirOperation near, const char *text);
-void ferry_set_attribute(MlirOperation op, const char *name,
-                         MlirAttribute value);
-/* Sets an attribute from its source text: the C API builds few of omp's. */
-void ferry_set_parsed(MlirOperation op, const char *name, const char *source);
-void ferry_remove_attribute(MlirOperation op, const char *name);
-MlirOperation ferry_first_in_module(MlirOperation module);
 
 /* machine.c */
 
@@ -41,12 +31,6 @@ const char *ferry_module_string(Arena *arena, MlirOperation module,
 
 /* Whether an omp.target has host_eval values that only the host can compute. */
 bool ferry_needs_host_values(MlirOperation target);
-
-/* lowering.c */
-
-/* Before upstream's conversions, saves what they drop; after them, restores it.
- */
-bool ferry_mend_lowering(MlirOperation module);
 
 /* line_tables.c */
 

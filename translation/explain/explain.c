@@ -1,5 +1,6 @@
 /* Reports on the constructs of a module in their order, and then on the mappers
- * that those use. Each is read and planned as it will be for emitting. */
+ * that those use, unless the short report has put their maps in place. Each is
+ * read and planned as it will be for emitting. */
 #include "translation/explain/explain.h"
 
 #include "translation/explain/report.h"
@@ -7,17 +8,19 @@
 #include <stdlib.h>
 
 typedef struct {
-  Explainer explainer;
+  Program program;
   FILE *out;
-  bool json, failed;
+  ReportFormat format;
+  bool failed;
   size_t reported;
   unsigned assumes;
   Table seen;
   FERRY_LIST(Handle) mappers;
+  Mappers spelled_out;
 } Session;
 
 static void note_mappers(Session *s, const Plan *plan) {
-  Arena *arena = &s->explainer.reader.arena;
+  Arena *arena = s->program.arena;
   for (size_t i = 0; i < plan->entries.count; ++i) {
     Handle mapper = plan->entries.items[i].mapper;
     if (mapper && !ferry_table_get(&s->seen, mapper)) {
@@ -27,24 +30,21 @@ static void note_mappers(Session *s, const Plan *plan) {
   }
 }
 
-static bool read_former_plan(Reader *reader, Arena *arena, MlirOperation op,
-                             Plan *plan) {
-  reader->ignores_decisions = true;
-  bool ok = ferry_read_plan(reader, arena, op, plan);
-  reader->ignores_decisions = false;
-  return ok;
-}
-
 static bool explain_in(Session *s, Arena *arena, MlirOperation op) {
-  Reader *reader = &s->explainer.reader;
+  Reader *reader = &s->program.reader;
   Plan plan, former;
   bool is_optimized = ferry_has_decisions(op);
-  if (!ferry_read_plan(reader, arena, op, &plan) ||
-      (is_optimized && !read_former_plan(reader, arena, op, &former)))
+  if (!ferry_plan_op(reader, arena, op, AS_OPTIMIZED, &plan) ||
+      (is_optimized && !ferry_plan_op(reader, arena, op, AS_WRITTEN, &former)))
     return false;
-  Report report =
-      ferry_report(&s->explainer, arena, &plan, is_optimized ? &former : NULL);
-  if (s->json)
+  const Plan *was = is_optimized ? &former : NULL;
+  if (s->format == REPORT_SHORT) {
+    ferry_write_short(s->out, arena, reader, plan.construct,
+                      ferry_list_items(&s->spelled_out, arena, &plan, was));
+    return true;
+  }
+  Report report = ferry_report(&s->program, arena, &plan, was);
+  if (s->format == REPORT_JSON)
     ferry_write_json(s->out, &report, !s->reported++);
   else
     ferry_write_table(s->out, arena, &report);
@@ -62,7 +62,7 @@ static void explain(Session *s, MlirOperation op) {
 
 static MlirWalkResult visit(MlirOperation op, void *data) {
   Session *s = data;
-  const Reader *reader = &s->explainer.reader;
+  const Reader *reader = &s->program.reader;
   ConstructKind kind;
   if (op.ptr != reader->module.ptr && ferry_op_is(op, "builtin.module"))
     return MlirWalkResultSkip;
@@ -74,26 +74,28 @@ static MlirWalkResult visit(MlirOperation op, void *data) {
 }
 
 static void write_report(Session *s, MlirOperation module) {
-  if (s->json)
+  if (s->format == REPORT_JSON)
     ferry_begin_json(s->out,
                      ferry_read_source(mlirOperationGetLocation(module)));
-  mlirOperationWalk(module, visit, s, MlirWalkPreOrder);
+  if (!s->failed)
+    mlirOperationWalk(module, visit, s, MlirWalkPreOrder);
   for (size_t i = 0; i < s->mappers.count && !s->failed; ++i)
     explain(s, ferry_as_op(s->mappers.items[i]));
-  if (s->json)
+  if (s->format == REPORT_JSON)
     ferry_end_json(s->out);
   else
     ferry_end_tables(s->out, s->assumes);
 }
 
-bool ferry_explain(MlirOperation module, bool json) {
+bool ferry_explain(MlirOperation module, ReportFormat format) {
   char *text = NULL;
   size_t length = 0;
-  Session s = {.out = open_memstream(&text, &length), .json = json};
+  Session s = {.out = open_memstream(&text, &length), .format = format};
+  s.spelled_out.p = &s.program;
   if (s.out) {
-    ferry_open_reader(&s.explainer.reader, module);
+    s.failed = !ferry_open_program(&s.program, module, AS_WRITTEN);
     write_report(&s, module);
-    ferry_close_reader(&s.explainer.reader);
+    ferry_close_program(&s.program);
   }
   if (!s.out || fclose(s.out) != 0)
     s.failed = !ferry_error(mlirOperationGetLocation(module),

@@ -8,9 +8,11 @@
 extern "C" {
 #endif
 
+typedef enum { REPORT_TABLES, REPORT_SHORT, REPORT_JSON } ReportFormat;
+
 /* Writes the report to standard error, in one piece, and leaves the module as
  * it is. If a construct cannot be read, it reports that error instead. */
-bool ferry_explain(MlirOperation module, bool json);
+bool ferry_explain(MlirOperation module, ReportFormat format);
 
 #ifdef __cplusplus
 }

@@ -122,6 +122,8 @@ static void optimized_field(FILE *out, const Report *report) {
             change->before, change->after);
     truth_field(out, "private_descriptor", change->is_private);
     truth_field(out, "no_copy_back", change->skips_copy_back);
+    truth_field(out, "by_value", change->is_by_value);
+    truth_field(out, "refreshed", change->is_refreshed);
     fputc('}', out);
   }
   fputc(']', out);

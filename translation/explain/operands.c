@@ -3,15 +3,12 @@
  * with names and to the fields of descriptors. One that leads elsewhere is
  * named after its role, such as upper(1). */
 #include "translation/explain/report.h"
-#include "translation/flang/descriptor.h"
 
 #include "mlir-c/BuiltinTypes.h"
-
-#include <ctype.h>
-#include <string.h>
+#include "llvm-c/Core.h"
 
 /* For each operand. It bounds the work on arithmetic that reuses its values. */
-enum { MOST_STEPS = 256, MOST_COPIES = 8 };
+enum { MOST_STEPS = 256 };
 
 static const Formula *evaluate(Terms *t, MlirValue value);
 
@@ -24,94 +21,25 @@ static int64_t field_at(int64_t offset) {
          (int64_t)sizeof(int64_t);
 }
 
-const char *ferry_source_name(const char *symbol) {
-  if (strncmp(symbol, "_Q", 2) != 0)
-    return symbol;
-  const char *name = symbol + strlen(symbol);
-  while (!isupper((unsigned char)name[-1]))
-    --name;
-  return *name ? name : symbol;
-}
-
-static bool is_parameter(MlirValue value, MlirOperation *function) {
-  if (!mlirValueIsABlockArgument(value))
-    return false;
-  MlirBlock block = mlirBlockArgumentGetOwner(value);
-  *function = mlirBlockGetParentOperation(block);
-  return (ferry_op_is(*function, "llvm.func") ||
-          ferry_op_is(*function, "func.func")) &&
-         block.ptr == ferry_entry_block(*function, 0).ptr;
-}
-
-/* The name of a dummy argument, a local or a global; else null. */
 static const char *variable_name(MlirValue value) {
-  MlirOperation op = ferry_defining_op(value), function;
-  if (ferry_op_is(op, "llvm.mlir.addressof"))
-    return ferry_source_name(
-        mlirFlatSymbolRefAttrGetValue(ferry_attribute(op, "global_name")).data);
-  if (op.ptr)
-    return ferry_string_attribute(op, "bindc_name").data;
-  if (!is_parameter(value, &function))
-    return NULL;
-  MlirAttribute all = ferry_attribute(function, "arg_attrs");
-  if (!all.ptr)
-    return NULL;
-  MlirAttribute name = mlirDictionaryAttrGetElementByName(
-      mlirArrayAttrGetElement(all, mlirBlockArgumentGetArgNumber(value)),
-      mlirStringRefCreateFromCString("fir.bindc_name"));
-  return name.ptr && mlirAttributeIsAString(name)
-             ? mlirStringAttrGetValue(name).data
-             : NULL;
-}
-
-static bool is_only_loaded(MlirValue address) {
-  for (MlirOpOperand use = mlirValueGetFirstUse(address);
-       !mlirOpOperandIsNull(use); use = mlirOpOperandGetNextUse(use))
-    if (!ferry_op_is(mlirOpOperandGetOwner(use), "llvm.load"))
-      return false;
-  return true;
-}
-
-static MlirOperation find_writer(MlirValue temporary) {
-  MlirOperation writer = {0};
-  for (MlirOpOperand use = mlirValueGetFirstUse(temporary);
-       !mlirOpOperandIsNull(use); use = mlirOpOperandGetNextUse(use)) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    unsigned position = mlirOpOperandGetOperandNumber(use);
-    bool is_copy = ferry_op_is(user, "llvm.intr.memcpy");
-    if ((is_copy && position == 1) || ferry_op_is(user, "llvm.ptrtoint") ||
-        (ferry_op_is(user, "llvm.getelementptr") &&
-         is_only_loaded(mlirOperationGetResult(user, 0))))
-      continue;
-    if (writer.ptr ||
-        !(is_copy || (ferry_op_is(user, "llvm.store") && position)))
-      return (MlirOperation){0};
-    writer = user;
-  }
-  return writer;
-}
-
-/* The one store or copy that fills a temporary; else a null op. */
-static MlirOperation only_writer(Terms *t, MlirValue address) {
-  Explainer *e = t->explainer;
-  MlirOperation alloca = ferry_defining_op(address);
-  if (!ferry_op_is(alloca, "llvm.alloca"))
-    return (MlirOperation){0};
-  MlirOperation writer = {ferry_table_get(&e->writers, address.ptr)};
-  if (!writer.ptr) {
-    writer = find_writer(address);
-    writer = writer.ptr ? writer : alloca;
-    ferry_table_set(&e->reader.arena, &e->writers, address.ptr, writer.ptr);
-  }
-  return writer.ptr == alloca.ptr ? (MlirOperation){0} : writer;
+  const char *name = ferry_variable_name(value);
+  return name ? ferry_source_name(name) : NULL;
 }
 
 static const Formula *element_length(const Terms *t) {
-  /* Flang describes a character of unknown length as one byte. */
-  if (t->map->element_size <= 1 && t->explainer->reader.from_flang)
+  if (ferry_is_string(&t->p->reader, t->map))
     return ferry_name(t->arena, "elem_len");
-  return ferry_assuming(t->arena,
-                        ferry_number(t->arena, (int64_t)t->map->element_size),
+  uint64_t size = t->map->array.element_size;
+  /* Data without bounds may have the type of their whole array. */
+  Reader *reader = &t->p->reader;
+  LLVMTypeRef type =
+      ferry_shape(reader, ferry_as_type(t->map->type.handle))->type;
+  while (!t->map->rank && LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
+         LLVMGetElementType(type) != LLVMInt8TypeInContext(reader->context)) {
+    type = LLVMGetElementType(type);
+    size = LLVMABISizeOfType(reader->layout, type);
+  }
+  return ferry_assuming(t->arena, ferry_number(t->arena, (int64_t)size),
                         ASSUME_DECLARED_TYPE);
 }
 
@@ -140,49 +68,26 @@ const Formula *ferry_own_field(const Terms *t, int64_t offset) {
   return ferry_assuming(arena, stride, ASSUME_CONTIGUOUS);
 }
 
-/* A field of a descriptor that is built from its parts. */
-static const Formula *inserted_field(Terms *t, MlirValue whole,
-                                     int64_t offset) {
-  int64_t path[] = {DESCRIPTOR_DIMENSIONS_FIELD, dimension_at(offset),
-                    field_at(offset)};
-  intptr_t length = 3;
-  if (offset == DESCRIPTOR_ELEMENT_LENGTH)
-    path[0] = length = 1;
-  for (MlirOperation op = ferry_defining_op(whole);
-       ferry_op_is(op, "llvm.insertvalue") && t->steps_left-- > 0;
-       op = ferry_defining_op(mlirOperationGetOperand(op, 0))) {
-    MlirAttribute position = ferry_attribute(op, "position");
-    intptr_t count = mlirDenseArrayGetNumElements(position), same = 0;
-    while (same < count && same < length &&
-           mlirDenseI64ArrayGetElement(position, same) == path[same])
-      ++same;
-    if (same == count)
-      return same == length ? evaluate(t, mlirOperationGetOperand(op, 1))
-                            : NULL;
-  }
-  return NULL;
+static bool is_same_place(const Address *a, const Address *b) {
+  return ferry_same_object(a, b) && a->subscripted == b->subscripted &&
+         a->offset.low == b->offset.low;
 }
 
-static const Formula *descriptor_field(Terms *t, MlirValue descriptor,
-                                       int64_t offset) {
-  MlirOperation writer = only_writer(t, descriptor);
-  for (int i = 0; i < MOST_COPIES && ferry_op_is(writer, "llvm.intr.memcpy");
-       ++i) {
-    descriptor = mlirOperationGetOperand(writer, 1);
-    writer = only_writer(t, descriptor);
-  }
-  if (ferry_op_is(writer, "llvm.store")) {
-    const Formula *part =
-        inserted_field(t, mlirOperationGetOperand(writer, 0), offset);
-    if (part)
-      return part;
-  }
-  Trace trace = ferry_trace_address(&t->explainer->reader, descriptor);
+/* `at` is the field's address. Temporaries are seen through. */
+static const Formula *descriptor_field(Terms *t, Address at, int64_t offset) {
+  Content content = ferry_content(t->p, at, sizeof(int64_t), LOOK_IN_LOCALS);
+  const Formula *part = content.value.ptr ? evaluate(t, content.value) : NULL;
+  if (part)
+    return part;
+  at = ferry_offset_by(content.at, ferry_exactly(-offset));
   if (!t->descriptor.object && offset == t->own_extent)
-    t->descriptor = trace;
-  if (trace.base == t->descriptor.base && trace.offset == t->descriptor.offset)
+    t->descriptor = at;
+  if (is_same_place(&at, &t->descriptor))
     return ferry_own_field(t, offset);
-  const char *name = variable_name(descriptor);
+  const char *name =
+      at.is_indirect || at.in_record || at.offset.low || !at.root.ptr
+          ? NULL
+          : variable_name(at.root);
   int64_t field = field_at(offset);
   if (!name || offset < DESCRIPTOR_DIMENSIONS || field == DIMENSION_STRIDE)
     return NULL;
@@ -193,7 +98,7 @@ static const Formula *descriptor_field(Terms *t, MlirValue descriptor,
 }
 
 static const Formula *evaluate_load(Terms *t, MlirValue address) {
-  Reader *reader = &t->explainer->reader;
+  Reader *reader = &t->p->reader;
   MlirOperation gep = ferry_defining_op(address);
   if (!ferry_op_is(gep, "llvm.getelementptr")) {
     const char *name = variable_name(address);
@@ -205,11 +110,11 @@ static const Formula *evaluate_load(Terms *t, MlirValue address) {
   Trace start = ferry_trace_address(reader, descriptor);
   Trace field = ferry_trace_address(reader, address);
   uint64_t offset = (uint64_t)field.offset - (uint64_t)start.offset;
-  if (shape->descriptor_rank < 0 || start.base != field.base ||
+  if (ferry_descriptor_rank(shape) < 0 || start.base != field.base ||
       offset >= shape->size ||
       (offset < DESCRIPTOR_DIMENSIONS && offset != DESCRIPTOR_ELEMENT_LENGTH))
     return NULL;
-  return descriptor_field(t, descriptor, (int64_t)offset);
+  return descriptor_field(t, ferry_resolve(t->p, address), (int64_t)offset);
 }
 
 static bool is_zero(MlirValue value) {
@@ -266,8 +171,7 @@ static const Formula *evaluate_join(Terms *t, MlirValue value) {
 }
 
 static const Formula *evaluate_argument(Terms *t, MlirValue value) {
-  MlirOperation function;
-  if (!is_parameter(value, &function))
+  if (!ferry_parameter_owner(value).ptr)
     return evaluate_join(t, value);
   const char *name = variable_name(value);
   return ferry_name(
@@ -328,8 +232,8 @@ static void name_operand(Terms *t, Value operand, const char *role, size_t d) {
   ferry_table_set(t->arena, &t->known, operand.handle, f);
 }
 
-Terms ferry_name_bounds(Explainer *explainer, Arena *arena, const Map *map) {
-  Terms t = {.explainer = explainer, .arena = arena, .map = map};
+Terms ferry_name_bounds(Program *p, Arena *arena, const Map *map) {
+  Terms t = {.p = p, .arena = arena, .map = map};
   /* Extents come first: the other bounds are often computed from them, and the
    * descriptor that they are read from is the map's own. */
   for (size_t d = 0; d < map->rank; ++d) {
@@ -337,8 +241,7 @@ Terms ferry_name_bounds(Explainer *explainer, Arena *arena, const Map *map) {
     name_operand(&t, map->bounds[d].extent, "extent", d);
   }
   if (!t.descriptor.object)
-    t.descriptor = ferry_trace_address(&explainer->reader,
-                                       ferry_as_value(map->address.handle));
+    t.descriptor = ferry_resolve(p, ferry_as_value(map->address.handle));
   for (size_t d = 0; d < map->rank; ++d) {
     name_operand(&t, map->bounds[d].lower, "lower", d);
     name_operand(&t, map->bounds[d].upper, "upper", d);

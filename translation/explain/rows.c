@@ -2,8 +2,6 @@
  * order, and compares it with the plan that the optimiser started from. */
 #include "translation/explain/report.h"
 
-#include <string.h>
-
 static const char *rule_name(Rule rule) {
   switch (rule) {
   case RULE_VARIABLE:
@@ -34,10 +32,18 @@ static const char *rule_name(Rule rule) {
     return "member";
   case RULE_PRIVATE_DESCRIPTOR:
     return "private_descriptor";
+  case RULE_WORD:
+    return "word";
+  case RULE_REFRESH:
+    return "refresh";
+  case RULE_STANDBY:
+    return "standby";
   case RULE_HOLDER:
     return "holder";
   case RULE_ALIGNMENT:
     return "alignment";
+  case RULE_NEW_STORAGE:
+    return "new_storage";
   case RULE_LOOKUP:
     return "lookup";
   case RULE_USE_DEVICE:
@@ -52,27 +58,29 @@ static const char *rule_name(Rule rule) {
   return "reserved";
 }
 
-static const char *direction(const Entry *entry, ConstructKind kind) {
+const char *ferry_direction(uint64_t flags, ConstructKind kind) {
   static const char *const motions[] = {
       [MAP_TO] = "to", [MAP_FROM] = "from", [MAP_MOTION] = "tofrom"};
+  if (flags & MAP_MOTION)
+    return motions[flags & MAP_MOTION];
+  if (kind == CONSTRUCT_EXIT)
+    return flags & MAP_DELETE ? "delete" : "release";
+  return kind == CONSTRUCT_UPDATE ? "none" : "alloc";
+}
 
+static const char *direction(const Entry *entry, ConstructKind kind) {
+  if (entry->rule == RULE_STANDBY || entry->rule == RULE_REFRESH)
+    return "none";
   if (entry->flags & MAP_LITERAL)
     return "value";
   if (entry->rule == RULE_PRIVATE_DESCRIPTOR)
     return "to";
-  if (entry->flags & MAP_MOTION)
-    return motions[entry->flags & MAP_MOTION];
-  if (entry->rule == RULE_ATTACH || entry->rule == RULE_REFERENCE ||
-      entry->rule == RULE_LOOKUP || entry->rule == RULE_USE_DEVICE ||
-      entry->rule == RULE_ALIGNMENT || kind == CONSTRUCT_UPDATE)
+  if (!(entry->flags & MAP_MOTION) &&
+      (entry->rule == RULE_ATTACH || entry->rule == RULE_REFERENCE ||
+       entry->rule == RULE_LOOKUP || entry->rule == RULE_USE_DEVICE ||
+       entry->rule == RULE_ALIGNMENT || entry->rule == RULE_NEW_STORAGE))
     return "none";
-  if (kind == CONSTRUCT_EXIT)
-    return entry->flags & MAP_DELETE ? "delete" : "release";
-  return "alloc";
-}
-
-static const Map *root_of(const Map *map) {
-  return map && map->parent ? map->parent : map;
+  return ferry_direction(entry->flags, kind);
 }
 
 /* A variable's entries are consecutive, and its own first entry heads them. A
@@ -84,11 +92,12 @@ static void nest(Arena *arena, const Plan *plan, Row *rows) {
     const Map *map = entry->map;
     if (!map)
       continue;
-    bool continues = i && root_of(entry[-1].map) == root_of(map);
-    if (continues && map->encloser)
-      rows[i].parent = first_row[map->encloser->index];
+    bool continues =
+        i && entry[-1].map && ferry_root(entry[-1].map) == ferry_root(map);
+    if (continues && map->position.encloser)
+      rows[i].parent = first_row[map->position.encloser->index];
     if (continues && !rows[i].parent)
-      rows[i].parent = first_row[root_of(map)->index];
+      rows[i].parent = first_row[ferry_root(map)->index];
     if (rows[i].parent)
       rows[i].depth = rows[rows[i].parent - 1].depth + 1;
     if (!first_row[map->index])
@@ -97,29 +106,32 @@ static void nest(Arena *arena, const Plan *plan, Row *rows) {
 }
 
 static Attaches own_attachment(const Entry *entry) {
+  const Map *map = entry->map;
   if (entry->flags & MAP_ATTACH)
     return entry->flags & (MAP_ALWAYS | MAP_PRIVATE) ? ATTACHES_ALWAYS
                                                      : ATTACHES_IF_NEW;
-  if (entry->flags & MAP_PTR_AND_OBJ)
+  if ((entry->flags & MAP_PTR_AND_OBJ) ||
+      (entry->rule == RULE_POINTEE && map && map->parent &&
+       map->parent->by_value && !map->position.is_remote))
     return ATTACHES_ALWAYS;
   return entry->rule == RULE_POINTEE ? ATTACHES_NEVER : ATTACHES_NOTHING;
 }
 
 /* A slot is known by where it lies, since each map may compute its address. */
-static Handle slot_key(Explainer *explainer, Arena *arena, const Map *map) {
+static Handle slot_key(Program *p, Arena *arena, const Map *map) {
   /* The slot of a descriptor that is passed privately is its member's. */
   MlirValue slot = ferry_as_value(
       map->slot.handle ? map->slot.handle : map->top_members[0]->slot.handle);
-  Trace trace = ferry_trace_address(&explainer->reader, slot);
+  Trace trace = ferry_trace_address(&p->reader, slot);
   const char *text =
       ferry_format(arena, "%p+%lld", trace.base, (long long)trace.offset);
-  return mlirIdentifierGet(mlirOperationGetContext(explainer->reader.module),
+  return mlirIdentifierGet(mlirOperationGetContext(p->reader.module),
                            mlirStringRefCreateFromCString(text))
       .ptr;
 }
 
-static void find_attachments(Explainer *explainer, Arena *arena,
-                             const Plan *plan, Row *rows) {
+static void find_attachments(Program *p, Arena *arena, const Plan *plan,
+                             Row *rows) {
   ConstructKind kind = plan->construct->kind;
   if (kind == CONSTRUCT_EXIT || kind == CONSTRUCT_UPDATE)
     return;
@@ -127,16 +139,17 @@ static void find_attachments(Explainer *explainer, Arena *arena,
   Table attachers = {0};
   for (size_t i = 0; i < plan->entries.count; ++i) {
     rows[i].attaches = own_attachment(&entries[i]);
-    if (entries[i].map && (entries[i].rule == RULE_ATTACH ||
-                           entries[i].rule == RULE_PRIVATE_DESCRIPTOR))
-      ferry_table_set(arena, &attachers,
-                      slot_key(explainer, arena, entries[i].map), &rows[i]);
+    if (entries[i].map &&
+        (entries[i].rule == RULE_ATTACH || entries[i].rule == RULE_REFRESH ||
+         entries[i].rule == RULE_PRIVATE_DESCRIPTOR))
+      ferry_table_set(arena, &attachers, slot_key(p, arena, entries[i].map),
+                      &rows[i]);
   }
   for (size_t i = 0; attachers.count && i < plan->entries.count; ++i) {
     if (rows[i].attaches != ATTACHES_NEVER)
       continue;
     const Row *attacher =
-        ferry_table_get(&attachers, slot_key(explainer, arena, entries[i].map));
+        ferry_table_get(&attachers, slot_key(p, arena, entries[i].map));
     if (attacher) {
       rows[i].attaches = ATTACHES_THROUGH;
       rows[i].attached_by = (size_t)(attacher - rows) + 1;
@@ -144,9 +157,8 @@ static void find_attachments(Explainer *explainer, Arena *arena,
   }
 }
 
-static const Row *make_rows(Explainer *explainer, Arena *arena,
-                            const Plan *plan) {
-  const Size *sizes = ferry_entry_sizes(explainer, arena, plan);
+static const Row *make_rows(Program *p, Arena *arena, const Plan *plan) {
+  const Size *sizes = ferry_entry_sizes(p, arena, plan);
   Row *rows = FERRY_NEW(arena, Row, plan->entries.count);
   size_t params = 0;
   for (size_t i = 0; i < plan->entries.count; ++i) {
@@ -166,7 +178,7 @@ static const Row *make_rows(Explainer *explainer, Arena *arena,
           ferry_string_attribute(ferry_as_op(entry->mapper), "sym_name").data;
   }
   nest(arena, plan, rows);
-  find_attachments(explainer, arena, plan, rows);
+  find_attachments(p, arena, plan, rows);
   return rows;
 }
 
@@ -175,32 +187,24 @@ static void find_changes(Arena *arena, Report *report, const Plan *plan,
                          const Plan *former) {
   const Construct *construct = plan->construct;
   Change *changes = FERRY_NEW(arena, Change, construct->map_count);
-  for (size_t i = 0; i < former->entries.count; ++i)
-    if (former->entries.items[i].map)
-      ++changes[root_of(former->entries.items[i].map)->index].before;
-  for (size_t i = 0; i < plan->entries.count; ++i)
-    if (plan->entries.items[i].map)
-      ++changes[root_of(plan->entries.items[i].map)->index].after;
+  const size_t *before = ferry_count_entries(arena, former);
+  const size_t *after = ferry_count_entries(arena, plan);
   for (size_t i = 0; i < construct->map_count; ++i) {
     const Map *map = construct->maps[i], *was = former->construct->maps[i];
-    Change *change = &changes[root_of(map)->index];
-    change->variable = root_of(map)->name;
-    change->is_private |= map->private_descriptor && !was->private_descriptor;
+    Change *change = &changes[ferry_root(map)->index];
+    changes[i].before = before[i];
+    changes[i].after = after[i];
+    change->variable = ferry_root(map)->name;
+    change->is_private |=
+        map->passing == PASS_DESCRIPTOR && was->passing != PASS_DESCRIPTOR;
+    change->is_by_value |= map->by_value;
+    change->is_refreshed |= map->is_refreshed;
     change->skips_copy_back |= (was->flags & ~map->flags & MAP_FROM) != 0;
   }
   for (const Change *c = changes; c < changes + construct->map_count; ++c)
-    if (c->before != c->after || c->is_private || c->skips_copy_back)
+    if (c->before != c->after || c->is_private || c->is_by_value ||
+        c->is_refreshed || c->skips_copy_back)
       *FERRY_PUSH(arena, report->changes) = *c;
-}
-
-/* Flang appends an underscore to the name of an external procedure. */
-static const char *function_name(const Reader *reader, Arena *arena,
-                                 const char *symbol) {
-  const char *name = ferry_source_name(symbol);
-  size_t length = strlen(name);
-  bool is_external = reader->from_flang && name == symbol && length > 1 &&
-                     name[length - 1] == '_';
-  return is_external ? ferry_copy_text(arena, name, length - 1) : name;
 }
 
 static bool is_offloaded(const Reader *reader, const Construct *construct) {
@@ -211,28 +215,32 @@ static bool is_offloaded(const Reader *reader, const Construct *construct) {
                                (!condition.is_constant || condition.constant));
 }
 
-Report ferry_report(Explainer *explainer, Arena *arena, const Plan *plan,
-                    const Plan *former) {
+Report ferry_heading(const Reader *reader, Arena *arena,
+                     const Construct *construct) {
   static const char *const kinds[] = {[CONSTRUCT_TARGET] = "target",
                                       [CONSTRUCT_DATA] = "target data",
                                       [CONSTRUCT_ENTER] = "target enter data",
                                       [CONSTRUCT_EXIT] = "target exit data",
                                       [CONSTRUCT_UPDATE] = "target update",
                                       [CONSTRUCT_MAPPER] = "declare mapper"};
-  const Construct *construct = plan->construct;
-  const Reader *reader = &explainer->reader;
-  Report report = {.kind = kinds[construct->kind],
-                   .symbol = construct->function,
-                   .name = function_name(reader, arena, construct->function),
-                   .source = construct->source,
-                   .is_mapper = construct->kind == CONSTRUCT_MAPPER,
-                   .is_offloaded = is_offloaded(reader, construct),
-                   .rows = make_rows(explainer, arena, plan),
-                   .row_count = plan->entries.count};
+  return (Report){.kind = kinds[construct->kind],
+                  .symbol = construct->function,
+                  .name =
+                      ferry_function_name(reader, arena, construct->function),
+                  .source = construct->source,
+                  .is_mapper = construct->kind == CONSTRUCT_MAPPER,
+                  .is_offloaded = is_offloaded(reader, construct)};
+}
+
+Report ferry_report(Program *p, Arena *arena, const Plan *plan,
+                    const Plan *former) {
+  Report report = ferry_heading(&p->reader, arena, plan->construct);
+  report.rows = make_rows(p, arena, plan);
+  report.row_count = plan->entries.count;
   if (former)
     find_changes(arena, &report, plan, former);
   if (report.changes.count) {
-    report.former_rows = make_rows(explainer, arena, former);
+    report.former_rows = make_rows(p, arena, former);
     report.former_count = former->entries.count;
   }
   return report;

@@ -10,7 +10,7 @@ typedef struct {
 } Result;
 
 typedef struct {
-  Explainer *explainer;
+  Program *p;
   Arena *arena;
   Result *results;    /* by Expr.index */
   const Terms *terms; /* of the map whose section is being evaluated, or null */
@@ -86,8 +86,7 @@ static const Formula *choose(Evaluation *e, const Expr *expr) {
 }
 
 static const Formula *locate(Evaluation *e, Handle address) {
-  Trace trace =
-      ferry_trace_address(&e->explainer->reader, ferry_as_value(address));
+  Trace trace = ferry_trace_address(&e->p->reader, ferry_as_value(address));
   return ferry_sum(e->arena, ferry_unspoken(e->arena, trace.base),
                    ferry_number(e->arena, trace.offset));
 }
@@ -152,13 +151,13 @@ static const Formula *evaluate(Evaluation *e, const Expr *expr) {
   return result->formula;
 }
 
-/* A section's expressions are evaluated while its map can name their operands.
- */
+/* A section's expressions are evaluated while its map can name their
+ * operands. */
 static void evaluate_section(Evaluation *e, const Map *map,
                              const Place *place) {
-  if (!map->rank && !map->layout.handle)
+  if (!map->rank && !map->array.layout.handle)
     return;
-  Terms terms = ferry_name_bounds(e->explainer, e->arena, map);
+  Terms terms = ferry_name_bounds(e->p, e->arena, map);
   e->terms = &terms;
   evaluate(e, place->begin);
   evaluate(e, place->size);
@@ -169,12 +168,12 @@ static void evaluate_section(Evaluation *e, const Map *map,
   e->terms = NULL;
 }
 
-static Size describe(Evaluation *e, const Entry *entry) {
+static Size describe(Evaluation *e, const Expr *whole, const Runs *runs) {
   Size size = {0};
-  const Formula *bytes = evaluate(e, entry->size);
-  const Formula *pieces = entry->runs ? evaluate(e, entry->runs->count) : NULL;
+  const Formula *bytes = evaluate(e, whole);
+  const Formula *pieces = runs ? evaluate(e, runs->count) : NULL;
   if (pieces && pieces->count) {
-    bytes = ferry_product(e->arena, evaluate(e, entry->runs->size), pieces);
+    bytes = ferry_product(e->arena, evaluate(e, runs->size), pieces);
     size.pieces = ferry_spell_formula(e->arena, pieces);
   }
   size.formula = ferry_spell_formula(e->arena, bytes);
@@ -183,10 +182,9 @@ static Size describe(Evaluation *e, const Entry *entry) {
   return size;
 }
 
-const Size *ferry_entry_sizes(Explainer *explainer, Arena *arena,
-                              const Plan *plan) {
+static Evaluation evaluate_plan(Program *p, Arena *arena, const Plan *plan) {
   const Construct *construct = plan->construct;
-  Evaluation e = {.explainer = explainer,
+  Evaluation e = {.p = p,
                   .arena = arena,
                   .results = FERRY_NEW(arena, Result, plan->exprs.all.count)};
   for (size_t i = 0; i < construct->map_count; ++i)
@@ -194,8 +192,23 @@ const Size *ferry_entry_sizes(Explainer *explainer, Arena *arena,
   /* In their order, so that a long chain of members needs no deep recursion. */
   for (size_t i = 0; i < plan->exprs.all.count; ++i)
     evaluate(&e, plan->exprs.all.items[i]);
+  return e;
+}
+
+const Size *ferry_entry_sizes(Program *p, Arena *arena, const Plan *plan) {
+  Evaluation e = evaluate_plan(p, arena, plan);
+  const Entry *entries = plan->entries.items;
   Size *sizes = FERRY_NEW(arena, Size, plan->entries.count);
   for (size_t i = 0; i < plan->entries.count; ++i)
-    sizes[i] = describe(&e, &plan->entries.items[i]);
+    sizes[i] = describe(&e, entries[i].size, entries[i].runs);
+  return sizes;
+}
+
+const Size *ferry_map_sizes(Program *p, Arena *arena, const Plan *plan) {
+  Evaluation e = evaluate_plan(p, arena, plan);
+  Size *sizes = FERRY_NEW(arena, Size, plan->construct->map_count);
+  for (size_t i = 0; i < plan->construct->map_count; ++i)
+    if (plan->places[i].size)
+      sizes[i] = describe(&e, plan->places[i].size, plan->places[i].runs);
   return sizes;
 }

@@ -28,8 +28,7 @@ typedef struct {
 static const Line heading = {{"#", "variable", "direction", "bytes", "flags",
                               "param", "attach", "rule"}};
 
-/* Text that could garble a terminal is shown with escapes instead. */
-static const char *printable(Arena *arena, const char *text) {
+const char *ferry_printable(Arena *arena, const char *text) {
   if (ferry_shim_columns(text) >= 0)
     return text;
   char *escaped = ferry_allocate(arena, sizeof "\\xff" * strlen(text));
@@ -76,11 +75,13 @@ static const char *spell_flags(Arena *arena, const Row *row) {
   const char *text = ferry_copy_text(arena, words, strlen(words));
   const Amendment *a = row->amendments;
   for (int count = 0; a && count < 3; a = a->next, ++count) {
-    ferry_spell_map_type((a->set | a->clear) & ~MAP_MEMBER_MASK, words,
-                         sizeof words);
+    uint64_t bits = (a->set | a->clear) & ~MAP_MEMBER_MASK;
+    ferry_spell_map_type(bits, words, sizeof words);
+    const char *change = words;
+    if (a->set & MAP_MEMBER_MASK)
+      change = bits ? ferry_format(arena, "%s +member", words) : "member";
     text = ferry_format(arena, "%s%s%c%s if %s", text, *text ? ", " : "",
-                        a->set ? '+' : '-',
-                        a->set & MAP_MEMBER_MASK ? "member" : words, a->cause);
+                        a->set ? '+' : '-', change, a->cause);
   }
   return a ? ferry_format(arena, "%s, ...", text) : text;
 }
@@ -123,7 +124,7 @@ static Line spell_row(Arena *arena, const Report *report, size_t index) {
       [RULE] = spell_rule(arena, report, row),
   }};
   for (int c = 0; c < COLUMNS; ++c)
-    line.cells[c] = printable(arena, line.cells[c]);
+    line.cells[c] = ferry_printable(arena, line.cells[c]);
   return line;
 }
 
@@ -140,7 +141,7 @@ static void write_line(FILE *out, const Line *line, const int *widths) {
   fputc('\n', out);
 }
 
-static void widen(int *width, const char *cell) {
+void ferry_widen(int *width, const char *cell) {
   int columns = ferry_shim_columns(cell);
   if (columns > WIDEST_COLUMN)
     columns = 1;
@@ -153,12 +154,12 @@ static void write_rows(FILE *out, Arena *arena, const Report *report) {
   for (size_t i = 0; i < report->row_count; ++i) {
     lines[i] = spell_row(arena, report, i);
     for (int c = 0; c < COLUMNS; ++c)
-      widen(&widths[c], lines[i].cells[c]);
+      ferry_widen(&widths[c], lines[i].cells[c]);
   }
   /* A column with nothing in it is left out. */
   for (int c = 0; c < COLUMNS; ++c)
     if (widths[c])
-      widen(&widths[c], heading.cells[c]);
+      ferry_widen(&widths[c], heading.cells[c]);
   write_line(out, &heading, widths);
   for (size_t i = 0; i < report->row_count; ++i)
     write_line(out, &lines[i], widths);
@@ -166,27 +167,37 @@ static void write_rows(FILE *out, Arena *arena, const Report *report) {
 
 static void write_change(FILE *out, Arena *arena, const Change *change) {
   const char *separator = ": ";
-  fprintf(out, "    %s", printable(arena, change->variable));
+  fprintf(out, "    %s", ferry_printable(arena, change->variable));
   if (change->before != change->after) {
     fprintf(out, "%sentries %zu -> %zu", separator, change->before,
             change->after);
     separator = ", ";
   }
-  if (change->is_private) {
-    fprintf(out, "%sdescriptor passed privately", separator);
+  const char *phrases[] = {
+      change->is_private ? "descriptor passed privately" : NULL,
+      change->is_by_value ? "passed by value" : NULL,
+      change->is_refreshed ? "descriptor sent only when changed" : NULL,
+      change->skips_copy_back ? "not copied back" : NULL};
+  for (size_t i = 0; i < sizeof phrases / sizeof *phrases; ++i) {
+    if (!phrases[i])
+      continue;
+    fprintf(out, "%s%s", separator, phrases[i]);
     separator = ", ";
   }
-  if (change->skips_copy_back)
-    fprintf(out, "%snot copied back", separator);
   fputc('\n', out);
 }
 
-void ferry_write_table(FILE *out, Arena *arena, const Report *report) {
-  fprintf(out, "%s:%u:%u: %s %s%s%s\n",
-          printable(arena, short_path(report->source.file)),
+void ferry_write_heading(FILE *out, Arena *arena, const Report *report) {
+  fprintf(out, "%s:%u:%u: %s %s%s%s",
+          ferry_printable(arena, short_path(report->source.file)),
           report->source.line, report->source.column, report->kind,
-          report->is_mapper ? "" : "in ", printable(arena, report->name),
+          report->is_mapper ? "" : "in ", ferry_printable(arena, report->name),
           report->is_offloaded ? "" : " (not offloaded)");
+}
+
+void ferry_write_table(FILE *out, Arena *arena, const Report *report) {
+  ferry_write_heading(out, arena, report);
+  fputc('\n', out);
   if (report->row_count)
     write_rows(out, arena, report);
   else

@@ -35,6 +35,12 @@ void ferry_remark(MlirLocation loc, const char *format, ...) {
   va_end(arguments);
 }
 
+bool ferry_op_is_among(MlirOperation op, const char *const *names) {
+  while (*names && !ferry_op_is(op, *names))
+    ++names;
+  return *names != NULL;
+}
+
 bool ferry_flag_attribute(MlirOperation op, const char *name) {
   MlirAttribute flag = ferry_attribute(op, name);
   return flag.ptr && mlirAttributeIsABool(flag) && mlirBoolAttrGetValue(flag);
@@ -90,6 +96,25 @@ bool ferry_is_within(MlirOperation op, MlirOperation outer) {
   return outer.ptr && op.ptr;
 }
 
+MlirOperation ferry_parameter_owner(MlirValue value) {
+  MlirOperation op = ferry_argument_owner(value);
+  return (ferry_op_is(op, "llvm.func") || ferry_op_is(op, "func.func")) &&
+                 ferry_entry_block(op, 0).ptr ==
+                     mlirBlockArgumentGetOwner(value).ptr
+             ? op
+             : (MlirOperation){0};
+}
+
+MlirAttribute ferry_parameter_attribute(MlirValue value, const char *name) {
+  MlirOperation op = ferry_parameter_owner(value);
+  MlirAttribute all = {op.ptr ? ferry_attribute(op, "arg_attrs").ptr : NULL};
+  if (!all.ptr)
+    return all;
+  return mlirDictionaryAttrGetElementByName(
+      mlirArrayAttrGetElement(all, mlirBlockArgumentGetArgNumber(value)),
+      mlirStringRefCreateFromCString(name));
+}
+
 void ferry_operand_groups(MlirOperation op, Operands *groups, size_t count) {
   MlirAttribute sizes = ferry_attribute(op, "operandSegmentSizes");
   intptr_t first = 0;
@@ -127,4 +152,25 @@ char *ferry_type_text(Arena *arena, MlirType type) {
   Printer printer = {.arena = arena};
   mlirTypePrint(type, append, &printer);
   return ferry_copy_text(arena, printer.text.items, printer.text.count);
+}
+
+void ferry_set_attribute(MlirOperation op, const char *name,
+                         MlirAttribute value) {
+  mlirOperationSetAttributeByName(op, mlirStringRefCreateFromCString(name),
+                                  value);
+}
+
+void ferry_set_parsed(MlirOperation op, const char *name, const char *source) {
+  MlirAttribute value = mlirAttributeParseGet(
+      mlirOperationGetContext(op), mlirStringRefCreateFromCString(source));
+  ferry_set_attribute(op, name, value);
+}
+
+void ferry_remove_attribute(MlirOperation op, const char *name) {
+  MlirStringRef key = mlirStringRefCreateFromCString(name);
+  /* An inherent attribute is a field of the op, which can only be emptied. */
+  if (mlirOperationHasInherentAttributeByName(op, key))
+    mlirOperationSetInherentAttributeByName(op, key, mlirAttributeGetNull());
+  else
+    mlirOperationRemoveDiscardableAttributeByName(op, key);
 }

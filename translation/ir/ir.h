@@ -30,12 +30,23 @@ static inline bool ferry_op_is(MlirOperation op, const char *name) {
   return op.ptr && ferry_text_is(ferry_op_name(op), name);
 }
 
+static inline bool ferry_text_begins(MlirStringRef text, const char *prefix) {
+  size_t length = __builtin_strlen(prefix);
+  return text.length >= length &&
+         __builtin_memcmp(text.data, prefix, length) == 0;
+}
+
 /* Whether its name begins so. False for a null op. */
 static inline bool ferry_op_begins(MlirOperation op, const char *prefix) {
-  size_t length = __builtin_strlen(prefix);
-  return op.ptr && ferry_op_name(op).length >= length &&
-         __builtin_memcmp(ferry_op_name(op).data, prefix, length) == 0;
+  return op.ptr && ferry_text_begins(ferry_op_name(op), prefix);
 }
+
+/* `names` ends with a null one. False for a null op. */
+bool ferry_op_is_among(MlirOperation op, const char *const *names);
+#define FERRY_NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* On a map whose overlaps with others of its construct have been seen to. */
+#define MAY_OVERLAP_ATTRIBUTE "ferry.may_overlap"
 
 /* An inherent or discardable attribute, or a null one. */
 static inline MlirAttribute ferry_attribute(MlirOperation op,
@@ -55,6 +66,12 @@ MlirStringRef ferry_string_attribute(MlirOperation op, const char *name);
 /* A type attribute's type, or a null one. */
 MlirType ferry_type_attribute(MlirOperation op, const char *name);
 
+void ferry_set_attribute(MlirOperation op, const char *name,
+                         MlirAttribute value);
+/* Sets an attribute from its source text: the C API builds few of omp's. */
+void ferry_set_parsed(MlirOperation op, const char *name, const char *source);
+void ferry_remove_attribute(MlirOperation op, const char *name);
+
 /* The op that defines a value; null for a block argument. */
 MlirOperation ferry_defining_op(MlirValue value);
 /* The op whose region has a value as an argument; null for an op's result. */
@@ -66,6 +83,9 @@ static inline bool ferry_is_used(MlirValue value) {
 bool ferry_constant_integer(MlirValue value, int64_t *result);
 /* The first block of one of an op's regions; null if the region is empty. */
 MlirBlock ferry_entry_block(MlirOperation op, intptr_t region);
+static inline MlirOperation ferry_first_in_module(MlirOperation module) {
+  return mlirBlockGetFirstOperation(ferry_entry_block(module, 0));
+}
 /* The nearest ancestor with this name, or a null op. */
 MlirOperation ferry_ancestor(MlirOperation op, const char *name);
 /* Whether an op is `outer` or lies in it. False for a null `outer`. */
@@ -82,6 +102,25 @@ typedef struct {
 void ferry_operand_groups(MlirOperation op, Operands *groups, size_t count);
 /* A null value if the group is too short. */
 MlirValue ferry_operand(Operands group, size_t index);
+
+/* The function that a value is a parameter of, or a null op. */
+MlirOperation ferry_parameter_owner(MlirValue value);
+/* An attribute of a function's parameter; null for any other value. */
+MlirAttribute ferry_parameter_attribute(MlirValue value, const char *name);
+
+/* From the handles of plan/model.h. */
+static inline MlirValue ferry_as_value(const void *handle) {
+  return (MlirValue){handle};
+}
+static inline MlirType ferry_as_type(const void *handle) {
+  return (MlirType){handle};
+}
+static inline MlirOperation ferry_as_op(const void *handle) {
+  return (MlirOperation){(void *)handle};
+}
+static inline MlirLocation ferry_location(const void *op) {
+  return mlirOperationGetLocation(ferry_as_op(op));
+}
 
 char *ferry_attribute_text(Arena *arena, MlirAttribute attribute);
 char *ferry_type_text(Arena *arena, MlirType type);

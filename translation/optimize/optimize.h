@@ -1,6 +1,6 @@
-/* The pass ferry-optimize. It changes no op, and no kernel's signature: it
- * records on each construct of a host module which transfers the program cannot
- * tell from their absence, and read/decisions.c hands that to the planner. */
+/* The pass ferry-optimize. It changes no op: it records on each construct of a
+ * host module which transfers the program cannot tell from their absence, and
+ * prepare/decisions.c hands that to the planner. */
 #ifndef FERRY_OPTIMIZE_OPTIMIZE_H
 #define FERRY_OPTIMIZE_OPTIMIZE_H
 
@@ -12,9 +12,11 @@
 extern "C" {
 #endif
 
-/* With `remarks`, it reports each change, and why it passed others up. False
- * after an error in a construct. */
-bool ferry_optimize(MlirOperation module, bool remarks);
+/* With `by_value` it may change the signatures of kernels, so each device must
+ * be derived from the result, or read the host's IR. With `remarks`, it reports
+ * each change, and why it passed others up. False after an error in a
+ * construct. */
+bool ferry_optimize(MlirOperation module, bool by_value, bool remarks);
 
 #ifdef __cplusplus
 }

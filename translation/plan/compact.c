@@ -101,10 +101,6 @@ static bool is_refresh(const Entry *entry) {
   return (entry->flags & MAP_ALWAYS) && (entry->flags & MAP_TO);
 }
 
-static const Map *record_of(const Entry *entry) {
-  return entry->map->parent ? entry->map->parent : entry->map;
-}
-
 /* Elsewhere only a part of the record need be on the device, and an entry that
  * reached past that part would move nothing. */
 static bool is_all_present(const Plan *plan, const Map *record) {
@@ -132,7 +128,7 @@ static void absorb(const Compaction *c, Piece *kept, const Piece *next) {
     return;
   kept->end = next->end;
   kept->entry->size = ferry_constant(&c->plan->exprs, kept->end - kept->begin);
-  kept->entry->map = record_of(kept->entry);
+  kept->entry->map = ferry_root(kept->entry->map);
   kept->entry->rule = RULE_PARENT_BYTES;
 }
 
@@ -168,18 +164,19 @@ static void compact_run(const Compaction *c, size_t first, size_t end) {
     Entry *entry = &plan->entries.items[i];
     Known begin = value_of(c->values, entry->begin);
     Known size = value_of(c->values, entry->size);
-    c->dropped[i] =
-        !(entry->flags & MAP_MOTION) || (!size.base && !size.number);
+    /* One that moves nothing still tells an attach entry what is new. */
+    c->dropped[i] = (!(entry->flags & MAP_MOTION) && !plan->attaches_if_new) ||
+                    (!size.base && !size.number);
     left += !c->dropped[i];
-    if (!is_refresh(entry) && !c->dropped[i] && !size.base &&
-        !((begin.number | size.number) >> FAR) &&
+    if (!is_refresh(entry) && (entry->flags & MAP_MOTION) && !c->dropped[i] &&
+        !size.base && !((begin.number | size.number) >> FAR) &&
         (!count || begin.base == pieces->base))
       pieces[count++] = (Piece){entry, begin.base, (int64_t)begin.number,
                                 (int64_t)(begin.number + size.number)};
   }
   /* The runtime aligns a record only if one of its members comes next. */
   c->dropped[first] &= left > 0;
-  if (count > 1 && is_all_present(plan, record_of(pieces->entry)))
+  if (count > 1 && is_all_present(plan, ferry_root(pieces->entry->map)))
     merge(c, pieces, count);
 }
 

@@ -23,7 +23,12 @@ const Expr *ferry_constant(Exprs *x, int64_t number) {
 const Expr *ferry_integer(Exprs *x, Value value) {
   if (value.is_constant)
     return ferry_constant(x, value.constant);
-  return ferry_expr(x, (Expr){.kind = EXPR_INTEGER, .handle = value.handle});
+  const Expr *made = ferry_table_get(&x->integers, value.handle);
+  if (!made) {
+    made = ferry_expr(x, (Expr){.kind = EXPR_INTEGER, .handle = value.handle});
+    ferry_table_set(x->arena, &x->integers, value.handle, made);
+  }
+  return made;
 }
 
 const Expr *ferry_address(Exprs *x, Value value) {
@@ -86,12 +91,34 @@ static const Expr *simplify(Exprs *x, ExprKind kind, const Expr *a,
   }
 }
 
+/* No address goes into the choice of a cell, so the output never varies. */
+static uint64_t identity(const Expr *expr) {
+  return ferry_is_constant(expr) ? ~(uint64_t)expr->number : expr->index;
+}
+
+/* The maps of a construct mostly have the same bounds. */
+static const Expr *arithmetic(Exprs *x, ExprKind kind, const Expr *a,
+                              const Expr *b) {
+  enum { KEPT = sizeof x->results / sizeof(const Expr *) };
+  const Expr **recent =
+      &x->results[(kind + 7 * identity(a) + 13 * identity(b)) % KEPT];
+  if (!*recent || (*recent)->kind != kind || (*recent)->a != a ||
+      (*recent)->b != b)
+    *recent = ferry_expr(x, (Expr){.kind = kind, .a = a, .b = b});
+  return *recent;
+}
+
 const Expr *ferry_binary(Exprs *x, ExprKind kind, const Expr *a,
                          const Expr *b) {
   if (ferry_is_constant(a) && ferry_is_constant(b))
     return ferry_constant(x, fold(kind, a->number, b->number));
   const Expr *simple = simplify(x, kind, a, b);
-  return simple ? simple : ferry_expr(x, (Expr){.kind = kind, .a = a, .b = b});
+  if (simple)
+    return simple;
+  if (kind == EXPR_ADD || kind == EXPR_SUB || kind == EXPR_MUL ||
+      kind == EXPR_LESS)
+    return arithmetic(x, kind, a, b);
+  return ferry_expr(x, (Expr){.kind = kind, .a = a, .b = b});
 }
 
 const Expr *ferry_with(Exprs *x, ExprKind kind, const Expr *a, int64_t number) {

@@ -6,6 +6,7 @@
 
 #include "translation/plan/model.h"
 #include "translation/support/arena.h"
+#include "translation/support/table.h"
 
 typedef enum {
   /* Integers. */
@@ -17,9 +18,14 @@ typedef enum {
   EXPR_SUB,
   EXPR_MUL,
   EXPR_DIV, /* b is positive */
+  EXPR_GCD, /* their greatest common divisor, which is not negative */
   /* Truth values. A constant one is EXPR_CONSTANT. */
   EXPR_LESS, /* of signed integers, or of addresses */
   EXPR_EQUAL,
+  /* These two ask the runtime only if b does not settle the answer. */
+  EXPR_UNMAPPED, /* b, if given, holds; or the byte at a is not on the device */
+  EXPR_MAPPED_IF, /* b holds, and the byte at a is on the device */
+  EXPR_IS_PART,   /* the b bytes at a are there within a larger allocation */
   EXPR_AND,
   EXPR_OR,
   /* Addresses. */
@@ -54,6 +60,8 @@ typedef struct {
   Arena *arena;
   FERRY_LIST(const Expr *) all;
   const Expr *constants[31]; /* recent ones, which mostly recur */
+  const Expr *results[61];   /* likewise, of arithmetic */
+  Table integers;            /* by handle */
 } Exprs;
 
 static inline bool ferry_is_constant(const Expr *expr) {

@@ -4,50 +4,15 @@
 #include "translation/plan/rules.h"
 #include "translation/support/table.h"
 
-/* The runtime packs the launch's own copies into one block. It pads them
- * wrongly after one whose size is no multiple of the next one's alignment.
- * Gives whether that may befall this entry. */
-static bool pack(Plan *plan, const Map *map, const Entry *entry) {
-  enum { LARGEST_PACKED = 1024 };
-  if (!(entry->flags & MAP_PRIVATE))
-    return false;
-  bool is_holder =
-      entry->rule == RULE_HOLDER ||
-      (entry->rule == RULE_PRIVATE_DESCRIPTOR && ferry_is_pointer_map(map));
-  Type type = is_holder ? map->holder.type : map->type;
-  bool is_whole = entry->rule == RULE_BY_COPY_LARGE ||
-                  (ferry_equals(entry->size, (int64_t)type.size) &&
-                   (is_holder || !ferry_is_pointer_map(map)));
-  if (is_whole && type.size > LARGEST_PACKED && !map->guard.handle)
-    return false;
-  bool is_misaligned = type.alignment && plan->packed_sizes % type.alignment;
-  plan->packed_sizes |=
-      ferry_is_constant(entry->size) ? (uint64_t)entry->size->number : 1;
-  return is_misaligned && is_whole && type.size <= LARGEST_PACKED;
-}
-
-void ferry_add_param(Plan *plan, ParamKind kind, const Map *map, Entry entry) {
-  entry.flags |= MAP_TARGET_PARAM;
-  ferry_add_entry(plan, entry);
-  bool as_is = kind == PARAM_VALUE || kind == PARAM_PRESENCE;
-  *FERRY_PUSH(plan->exprs.arena, plan->params) =
-      (Param){.kind = kind,
-              .map = map,
-              .operand = kind == PARAM_VALUE ? entry.base->handle : NULL,
-              .device = entry.base,
-              .fallback = as_is ? entry.base : ferry_place(plan, map)->address,
-              .is_misaligned = pack(plan, map, &entry)};
-}
-
 static bool is_at_known_offset(const Map *member) {
-  return member->address_offset != UNKNOWN_OFFSET && !member->is_remote &&
-         !ferry_is_pointer_map(member->parent);
+  return member->address_offset != UNKNOWN_OFFSET &&
+         !member->position.is_remote && !ferry_is_pointer_map(member->parent);
 }
 
 /* Whether the region can reach the map's variable with no further entry. */
 static bool is_reachable(const Map *map) {
-  if (ferry_is_pointer_map(map) && !map->private_descriptor &&
-      !(map->on_device && !map->parent))
+  if (ferry_is_pointer_map(map) && map->passing != PASS_DESCRIPTOR &&
+      !(map->purpose == PURPOSE_HAS_DEVICE && !map->parent))
     return false;
   return !map->parent || is_at_known_offset(map);
 }
@@ -74,7 +39,8 @@ void ferry_share_arguments(Plan *plan) {
     for (size_t i = 0; i < construct->map_count; ++i) {
       const Map *map = construct->maps[i];
       Place *place = ferry_place(plan, map);
-      if (is_reachable(map) || place->via || map->global_kind != GLOBAL_NONE ||
+      if (is_reachable(map) || place->via ||
+          map->variable.kind != GLOBAL_NONE ||
           ferry_is_attach_map(map) != attach)
         continue;
       place->via = ferry_table_get(&variables, map->address.handle);
@@ -101,14 +67,18 @@ void ferry_share_arguments(Plan *plan) {
 /* The address is the device's already, and goes in the argument. A descriptor
  * or a c_ptr holds such an address, and has itself to be copied. */
 static void plan_has_device_addr(Plan *plan, const Map *map) {
+  if (map->by_value) {
+    ferry_plan_words(plan, map, NULL);
+    return;
+  }
   Entry entry = ferry_data_entry(plan, map, RULE_HAS_DEVICE);
   const Place *place = ferry_place(plan, map);
   entry.mapper = NULL;
   entry.base = entry.begin = place->address;
-  if (map->is_array && !map->guard.handle)
+  if (map->array.is_typed && !map->variable.guard.handle)
     entry.size = ferry_constant(&plan->exprs, (int64_t)map->type.size);
   if (ferry_is_pointer_map(map) ||
-      (!(entry.flags & MAP_ALWAYS) && !map->is_device_ptr))
+      (!(entry.flags & MAP_ALWAYS) && !map->says.is_device_ptr))
     entry.flags = MAP_LITERAL;
   ferry_add_param(plan, PARAM_ADDRESS, map, entry);
 }
@@ -163,13 +133,13 @@ void ferry_finish_kernel(Plan *plan) {
   for (size_t i = 0; i < construct->map_count; ++i) {
     const Map *map = construct->maps[i];
     const Place *place = ferry_place(plan, map);
-    bool has_param =
-        !map->parent && (map->generation == GENERATION_22 ||
-                         map->private_descriptor || !ferry_is_attach_map(map));
+    bool has_param = !map->parent && (map->generation->attaches_pointees ||
+                                      map->passing == PASS_DESCRIPTOR ||
+                                      !ferry_is_attach_map(map));
     if (place->needs_holder && !place->via)
       plan_holder(plan, map);
     else if (map->is_used && !place->via && !has_param &&
-             map->global_kind == GLOBAL_NONE)
+             map->variable.kind == GLOBAL_NONE)
       plan_lookup(plan, map);
   }
 
@@ -182,8 +152,7 @@ void ferry_finish_kernel(Plan *plan) {
   if (construct->launch.teams_inherit_limit)
     plan_value(plan, construct->launch.target_limit);
 
-  /* Runtimes after LLVM 22 put dyn_ptr here. To 22 it is a spare argument. */
-  if (construct->generation == GENERATION_23) {
+  if (construct->generation->reserves_argument) {
     const Expr *null = ferry_leaf(&plan->exprs, EXPR_NULL);
     ferry_add_entry(plan, (Entry){.rule = RULE_LAUNCH_ENVIRONMENT,
                                   .base = null,

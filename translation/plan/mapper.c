@@ -6,12 +6,50 @@
  * set; a fixed position therefore serves any number of elements, where a true
  * one would overflow its 16 bits. */
 #include "translation/plan/rules.h"
+#include "translation/plan/section.h"
+
+/* The elements of a polymorphic array are longer than their declared type, and
+ * those of `outer%inner` have other data between them. A multiple of what
+ * divides all the strides always leads to an object of the elements' type. */
+const Expr *ferry_element_step(Plan *plan, const Map *map) {
+  Exprs *x = &plan->exprs;
+  if (!map->array.layout.handle)
+    return NULL;
+  const Expr *layout =
+      ferry_is_pointer_map(map)
+          ? ferry_readable(plan, map, ferry_place(plan, map)->address)
+          : ferry_address(x, map->array.layout);
+  const Expr *step = ferry_constant(x, 0);
+  /* An assumed-rank array may lack all dimensions, and is taken as
+   * contiguous. */
+  size_t rank = ferry_section_rank(map);
+  rank = rank == DESCRIPTOR_HIGHEST_RANK && !map->rank ? 0 : rank;
+  for (int64_t d = 0; d < (int64_t)rank; ++d) {
+    const Expr *field = ferry_with(x, EXPR_OFFSET, layout,
+                                   ferry_dimension_offset(d, DIMENSION_STRIDE));
+    const Expr *stride = ferry_unary(x, EXPR_READ, field);
+    step = ferry_expr(x, (Expr){.kind = EXPR_GCD, .a = stride, .b = step});
+  }
+  const Expr *length = ferry_unary(
+      x, EXPR_READ,
+      ferry_with(x, EXPR_OFFSET, layout, DESCRIPTOR_ELEMENT_LENGTH));
+  /* The descriptor of an unallocated array may hold anything. */
+  return ferry_max(x, ferry_max(x, step, length), ferry_constant(x, 1));
+}
+
+void ferry_step_mappers(Plan *plan) {
+  for (size_t i = 0; i < plan->entries.count; ++i) {
+    Entry *entry = &plan->entries.items[i];
+    if (entry->mapper)
+      entry->step = ferry_element_step(plan, entry->map);
+  }
+}
 
 void ferry_adapt_to_mapper(Plan *plan) {
   size_t kept = 0;
   for (size_t i = 0; i < plan->entries.count; ++i) {
     Entry entry = plan->entries.items[i];
-    bool inside = entry.map->in_mapped_object;
+    bool inside = entry.map->variable.is_element;
     bool is_pointee = ferry_is_pointer_map(entry.map);
     if (inside && !is_pointee && entry.rule == RULE_PARENT && !entry.mapper)
       continue;

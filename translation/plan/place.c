@@ -1,15 +1,17 @@
 /* Finds where each map's data lies, and what its entry says when there is none:
  * a null pointer, an absent argument, an array without elements. */
 #include "translation/plan/rules.h"
+#include "translation/plan/section.h"
 
-/* Whether the variable itself is missing, so that not even its slot is there.
- */
+/* Whether the variable itself is missing, so that not even its slot is
+ * there. */
 static const Expr *variable_absent(Plan *plan, const Map *map) {
   if (map->parent)
     return ferry_absent(plan, map->parent);
-  if (!map->guard.handle)
+  if (!map->variable.guard.handle)
     return ferry_constant(&plan->exprs, 0);
-  return ferry_is_null(&plan->exprs, ferry_address(&plan->exprs, map->guard));
+  return ferry_is_null(&plan->exprs,
+                       ferry_address(&plan->exprs, map->variable.guard));
 }
 
 const Expr *ferry_absent(Plan *plan, const Map *map) {
@@ -30,11 +32,11 @@ const Expr *ferry_readable(Plan *plan, const Map *map, const Expr *address) {
 }
 
 static const Expr *layout_of(Plan *plan, const Map *map) {
-  if (!map->layout.handle)
+  if (!map->array.layout.handle)
     return NULL;
   if (ferry_is_pointer_map(map))
     return ferry_readable(plan, map, ferry_place(plan, map)->address);
-  return ferry_address(&plan->exprs, map->layout);
+  return ferry_address(&plan->exprs, map->array.layout);
 }
 
 /* An allocated or optional array without elements must count as present, and
@@ -44,8 +46,8 @@ static const Expr *layout_of(Plan *plan, const Map *map) {
 static void place_hollow_array(Plan *plan, const Map *map, const Expr *hollow) {
   Exprs *x = &plan->exprs;
   Place *place = ferry_place(plan, map);
-  bool is_optional = map->guard.handle && !map->parent && !map->member_count &&
-                     !ferry_is_pointer_map(map);
+  bool is_optional = map->variable.guard.handle && !map->parent &&
+                     !map->member_count && !ferry_is_pointer_map(map);
   if ((!ferry_is_pointer_map(map) && !is_optional) ||
       ferry_is_attach_map(map) || map->mapper || place->only_lookup ||
       plan->construct->kind == CONSTRUCT_UPDATE)
@@ -54,10 +56,23 @@ static void place_hollow_array(Plan *plan, const Map *map, const Expr *hollow) {
     const Expr *stand_in = ferry_leaf(x, EXPR_STAND_IN);
     place->begin = ferry_select(x, hollow, stand_in, place->begin);
     place->stands_in = hollow;
-  } else if (map->generation == GENERATION_22) {
+  } else if (!map->generation->pads_empty_arrays) {
     return;
   }
   place->size = ferry_select(x, hollow, ferry_constant(x, 1), place->size);
+}
+
+/* For an empty section of an array that is not on the device, the runtime finds
+ * null, and takes the section's offset off that. An offset of one byte
+ * therefore leaves a Fortran array allocated, and still finds one that is
+ * there. */
+static const Expr *section_offset(Plan *plan, const Map *map,
+                                  const Section *section) {
+  Exprs *x = &plan->exprs;
+  if (!map->holder.is_fortran || ferry_place(plan, map)->only_lookup ||
+      plan->construct->kind == CONSTRUCT_UPDATE)
+    return section->offset;
+  return ferry_select(x, section->empty, ferry_constant(x, 1), section->offset);
 }
 
 static void place_runs(Plan *plan, const Map *map, const Section *section) {
@@ -71,7 +86,7 @@ static void place_runs(Plan *plan, const Map *map, const Section *section) {
   runs->size = section->run_size;
   runs->count = ferry_zero_if(x, ferry_absent(plan, map), section->run_count);
   runs->steps = section->steps;
-  runs->rank = map->rank;
+  runs->rank = ferry_section_rank(map);
   place->runs = runs;
 }
 
@@ -83,14 +98,16 @@ static void place_section(Plan *plan, const Map *map) {
   Section section =
       ferry_measure_section(x, map, layout_of(plan, map), with_runs);
   if (section.index && !ferry_equals(section.index, 0) &&
-      !ferry_is_pointer_map(map) && !map->guard.handle)
-    place->begin = ferry_expr(x, (Expr){.kind = EXPR_ELEMENT,
-                                        .a = place->origin,
-                                        .b = section.index,
-                                        .handle = map->type.handle,
-                                        .number = (int64_t)map->element_size});
+      !ferry_is_pointer_map(map) && !map->variable.guard.handle)
+    place->begin =
+        ferry_expr(x, (Expr){.kind = EXPR_ELEMENT,
+                             .a = place->origin,
+                             .b = section.index,
+                             .handle = map->type.handle,
+                             .number = (int64_t)map->array.element_size});
   else
-    place->begin = ferry_binary(x, EXPR_OFFSET, place->origin, section.offset);
+    place->begin = ferry_binary(x, EXPR_OFFSET, place->origin,
+                                section_offset(plan, map, &section));
   place->size = section.size;
   place->has_gaps = section.has_gaps;
   place_hollow_array(plan, map, section.hollow);
@@ -113,9 +130,9 @@ void ferry_place_map(Plan *plan, const Map *map) {
   }
   place->begin = place->origin;
   place->size = ferry_constant(x, (int64_t)map->type.size);
-  if (map->rank)
+  if (ferry_section_rank(map))
     place_section(plan, map);
-  else if (map->layout.handle && !map->mapper && !map->member_count)
+  else if (map->array.layout.handle && !map->member_count)
     place->size =
         ferry_measure_section(x, map, layout_of(plan, map), false).size;
 }

@@ -9,13 +9,16 @@ static void plan_clause(Plan *plan, Clause clause) {
     if (map->parent)
       continue;
     size_t first = plan->entries.count;
-    if (map->member_count || map->private_descriptor)
+    if (map->member_count || map->passing == PASS_DESCRIPTOR)
       ferry_plan_parent(plan, map);
     else
       ferry_plan_lone_map(plan, map);
-    if (map->may_be_link && !map->by_copy && !map->private_descriptor &&
-        !ferry_is_pointer_map(map) && plan->construct->kind <= CONSTRUCT_ENTER)
-      ferry_plan_reference(plan, map, plan->entries.items[first].begin);
+    if (map->variable.may_be_link && map->passing != PASS_COPY &&
+        map->passing != PASS_DESCRIPTOR && !ferry_is_pointer_map(map) &&
+        plan->construct->kind <= CONSTRUCT_ENTER)
+      ferry_plan_reference(plan, map,
+                           map->by_value ? ferry_place(plan, map)->address
+                                         : plan->entries.items[first].begin);
   }
 }
 
@@ -28,9 +31,11 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
   FERRY_RESERVE(arena, plan->entries, room);
   FERRY_RESERVE(arena, plan->params,
                 construct->kind == CONSTRUCT_TARGET ? room : 0);
-  for (size_t i = 0; i < construct->map_count; ++i)
-    plan->places[i] =
-        (Place){.flags = construct->maps[i]->flags, .returned = NO_ENTRY};
+  for (size_t i = 0; i < construct->map_count; ++i) {
+    uint64_t flags = construct->maps[i]->flags;
+    plan->places[i] = (Place){.flags = flags, .returned = NO_ENTRY};
+    plan->attaches_if_new |= (flags & (MAP_ATTACH | MAP_ALWAYS)) == MAP_ATTACH;
+  }
 
   if (construct->kind == CONSTRUCT_TARGET)
     ferry_share_arguments(plan);
@@ -54,5 +59,17 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct) {
     ferry_put_mappers_first(plan);
   if (construct->kind != CONSTRUCT_MAPPER)
     ferry_amend_entries(plan);
+  ferry_step_mappers(plan);
+  ferry_plan_kept(plan);
   return !plan->out_of_reach;
+}
+
+size_t *ferry_count_entries(Arena *arena, const Plan *plan) {
+  size_t *counts = FERRY_NEW(arena, size_t, plan->construct->map_count);
+  for (size_t i = 0; i < plan->entries.count; ++i) {
+    const Map *map = plan->entries.items[i].map;
+    if (map)
+      ++counts[ferry_root(map)->index];
+  }
+  return counts;
 }

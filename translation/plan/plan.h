@@ -15,7 +15,7 @@ typedef enum {
   RULE_PRESENCE,      /* whether an optional by-copy value is there */
   RULE_GLOBAL,        /* a declare-target global */
   RULE_POINTEE,       /* what a pointer points to */
-  RULE_POINTER,       /* a pointer member itself, in LLVM 22's rules */
+  RULE_POINTER,       /* the pointer itself, in LLVM 22's rules */
   RULE_ATTACH,        /* points a device pointer at the device's data */
   RULE_REFERENCE, /* sets the reference pointer of what may be a link variable
                    */
@@ -23,13 +23,17 @@ typedef enum {
   RULE_PARENT_BYTES, /* moves a whole parent */
   RULE_GAP,          /* moves a parent's bytes between its members */
   RULE_ALIGNMENT,    /* keeps a record aligned when only a part is allocated */
+  RULE_NEW_STORAGE,  /* tells attach entries that all of a record is new */
   RULE_MEMBER,       /* one member of a record */
   RULE_PRIVATE_DESCRIPTOR, /* a per-launch descriptor of the device's data */
-  RULE_HOLDER,             /* a per-launch copy of what holds a lone pointee */
-  RULE_LOOKUP,             /* finds a device address for the kernel */
-  RULE_USE_DEVICE,         /* finds a device address for the host */
-  RULE_HAS_DEVICE,         /* an address that is the device's already */
-  RULE_HOST_VALUE,         /* a value that the host evaluates for the region */
+  RULE_WORD,       /* a piece of a variable that travels in the arguments */
+  RULE_REFRESH,    /* sends a resident descriptor if it has changed */
+  RULE_STANDBY,    /* takes over where that cannot act */
+  RULE_HOLDER,     /* a per-launch copy of what holds a lone pointee */
+  RULE_LOOKUP,     /* finds a device address for the kernel */
+  RULE_USE_DEVICE, /* finds a device address for the host */
+  RULE_HAS_DEVICE, /* an address that is the device's already */
+  RULE_HOST_VALUE, /* a value that the host evaluates for the region */
   RULE_LAUNCH_ENVIRONMENT, /* the place that newer runtimes keep for dyn_ptr */
 } Rule;
 
@@ -51,7 +55,8 @@ typedef struct Amendment Amendment;
 struct Amendment {
   const Expr *when;
   uint64_t set, clear;
-  const char *cause; /* the case in a word, for the report */
+  const char *cause;    /* the case in a word, for the report */
+  bool spares_pointees; /* those of the entry's mapper keep their flags */
   const Amendment *next;
 };
 
@@ -61,8 +66,10 @@ typedef struct {
   const Expr *base, *begin, *size;
   uint64_t flags;
   Handle mapper;
+  const Expr *step; /* between the mapper's elements, if a descriptor tells */
   const Runs *runs;
   const Amendment *amendments;
+  bool is_in_element; /* it has `from`, and lies in what a mapper is given */
 } Entry;
 
 /* What a kernel parameter holds. The host fallback has the same parameters and
@@ -75,13 +82,31 @@ typedef enum {
   PARAM_POINTEE, /* the device's value of the pointer that the variable holds */
   PARAM_HOLDER,  /* a copy of that variable, to store the pointer in */
   PARAM_VALUE,   /* an operand's value; the fallback gets it likewise */
+  /* These bring a variable by value. Its parameters are consecutive. */
+  PARAM_SLOT, /* the device's value of the pointer at `offset` */
+  PARAM_WORD, /* the host's bytes at `offset` */
+  PARAM_MISS, /* what that slot is given if its data are not on the device */
+  PARAM_DATA, /* the bytes at `offset` of the data that a descriptor describes
+               */
 } ParamKind;
+
+static inline bool ferry_brings_by_value(ParamKind kind) {
+  return kind == PARAM_SLOT || kind == PARAM_WORD || kind == PARAM_MISS ||
+         kind == PARAM_DATA;
+}
+
+/* The parameters that so many bytes take. */
+static inline size_t ferry_count_words(const Construct *c, uint64_t size) {
+  return (size + c->pointer_size - 1) / c->pointer_size;
+}
 
 /* One for each entry with MAP_TARGET_PARAM, in order, apart from the last
  * RULE_LAUNCH_ENVIRONMENT. */
 typedef struct {
   ParamKind kind;
   const Map *map;
+  size_t position; /* among the kernel's arguments, after dyn_ptr */
+  uint64_t offset;
   Handle operand;       /* for PARAM_VALUE */
   const Expr *device;   /* what the entry passes */
   const Expr *fallback; /* what the fallback is passed */
@@ -89,6 +114,16 @@ typedef struct {
    * the kernel must copy that again. */
   bool is_misaligned;
 } Param;
+
+/* Records whose descriptors the host saves before the runtime's call and puts
+ * back after it. With a mapper, those of the pointees that it maps instead. */
+typedef struct {
+  Type record;
+  Handle mapper;
+  const Expr *begin, *size, *step; /* the last two are in bytes */
+  const Expr *is_part;   /* they lie in a larger allocation on the device */
+  bool has_surroundings; /* the rest of their allocation is kept too */
+} Kept;
 
 #define NO_ENTRY SIZE_MAX
 
@@ -101,9 +136,11 @@ typedef struct {
   const Expr *size;
   const Expr *absent; /* made when first needed: see ferry_absent */
   const Expr *stands_in, *has_gaps; /* whether it does; null for never */
+  const Expr *is_unmapped;          /* made when first needed: see refresh.c */
   const Runs *runs;
   uint64_t flags;
   bool only_lookup; /* it maps nothing, and only asks for a device address */
+  size_t kept;      /* the position of its records in Plan.kept, from 1 */
 
   /* In a kernel, its block argument is that of `via` plus `via_offset`. With no
    * `via`, it comes from a parameter or is the map's global. */
@@ -124,10 +161,18 @@ typedef struct {
   Place *places; /* by Map.index */
   FERRY_LIST(Entry) entries;
   FERRY_LIST(Param) params;
+  size_t argument_count; /* a device may have no use for some of the host's */
+  FERRY_LIST(Kept) kept;
+  bool may_overwrite;    /* a kept record may come back without being sent */
   uint64_t packed_sizes; /* of the launch's own copies so far, or'ed together */
+  bool attaches_if_new;  /* it has an attach map without `always` */
   /* Set when planning fails: a parent too far down the list to be named. */
   const Map *out_of_reach;
 } Plan;
+
+/* Applies OpenMP's rules on how a variable is passed to a construct that has
+ * been read. Planning takes them as applied. */
+void ferry_settle_passing(Construct *construct);
 
 /* False if the construct is past a limit: see Plan.out_of_reach. */
 bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct);
@@ -136,12 +181,24 @@ bool ferry_plan(Plan *plan, Arena *arena, const Construct *construct);
  * so itself if the construct asks for it. */
 void ferry_compact(Plan *plan);
 
+/* By Map.index, the number of entries of each map that has no parent. */
+size_t *ferry_count_entries(Arena *arena, const Plan *plan);
+
+/* No fewer than the parameters that a map takes if it is passed by value. */
+size_t ferry_count_word_params(const Construct *construct, const Map *map);
+
 static inline bool ferry_is_pointer_map(const Map *map) {
   return map->slot.handle != NULL;
 }
 
 static inline bool ferry_is_attach_map(const Map *map) {
   return (map->flags & MAP_ATTACH) != 0;
+}
+
+/* Whether a pointer map points the device's pointer at the device's data. */
+static inline bool ferry_attaches(const Map *map) {
+  return map->generation->attaches_pointees || ferry_is_attach_map(map) ||
+         map->passing == PASS_DESCRIPTOR;
 }
 
 static inline Place *ferry_place(const Plan *plan, const Map *map) {

@@ -2,7 +2,7 @@
  * stride apart. A map covers everything from the lowest element to the highest,
  * which is the section itself whenever that is contiguous. An update moves only
  * the named elements, so it also needs the contiguous runs among them. */
-#include "translation/flang/descriptor.h"
+#include "translation/plan/section.h"
 #include "translation/plan/rules.h"
 
 typedef struct {
@@ -17,6 +17,18 @@ static const Expr *read_field(Exprs *x, const Expr *layout, int64_t offset) {
   return ferry_unary(x, EXPR_READ, ferry_with(x, EXPR_OFFSET, layout, offset));
 }
 
+/* The rank is the byte after the version, in the last integer of the header.
+ * The highest byte of that holds a few flags, so it is not negative. */
+static const Expr *read_rank(Exprs *x, const Expr *layout) {
+  const int64_t word = DESCRIPTOR_DIMENSIONS - sizeof(int64_t), byte = 256;
+  const int64_t below = INT64_C(1) << (8 * (DESCRIPTOR_RANK - word));
+  const Expr *from_rank =
+      ferry_with(x, EXPR_DIV, read_field(x, layout, word), below);
+  const Expr *above = ferry_with(x, EXPR_DIV, from_rank, byte);
+  return ferry_binary(x, EXPR_SUB, from_rank,
+                      ferry_with(x, EXPR_MUL, above, byte));
+}
+
 /* The pitch, if something other than the extents gives it. Flang's bounds
  * assume a contiguous array, but its descriptors do not. A constant stride
  * shorter than an element is a placeholder. */
@@ -25,13 +37,13 @@ static const Expr *stated_pitch(Exprs *x, const Map *map, const Expr *layout,
   const Bounds *bounds = &map->bounds[d];
   if (bounds->pitch)
     return ferry_constant(x, (int64_t)bounds->pitch);
-  if (map->layout.handle)
+  if (map->array.layout.handle)
     return read_field(x, layout,
                       ferry_dimension_offset((int64_t)d, DIMENSION_STRIDE));
   Value stride = bounds->stride;
   if (!bounds->stride_in_bytes || !stride.handle ||
       (stride.is_constant && stride.constant >= 0 &&
-       (uint64_t)stride.constant < map->element_size))
+       (uint64_t)stride.constant < map->array.element_size))
     return NULL;
   return ferry_integer(x, stride);
 }
@@ -70,11 +82,39 @@ static const Expr *step_in_elements(Exprs *x, const Bounds *bounds) {
   return ferry_select(x, ferry_with(x, EXPR_EQUAL, step, 0), one, step);
 }
 
+/* The dimensions of a whole array, from its descriptor. An assumed-rank array
+ * has one element in each dimension past its own rank. */
+static Dimension *describe_dimensions(Exprs *x, const Expr *layout,
+                                      size_t rank) {
+  Dimension *dims = FERRY_NEW(x->arena, Dimension, rank);
+  const Expr *zero = ferry_constant(x, 0), *one = ferry_constant(x, 1);
+  const Expr *true_rank = rank == DESCRIPTOR_HIGHEST_RANK
+                              ? read_rank(x, layout)
+                              : ferry_constant(x, (int64_t)rank);
+  for (int64_t d = 0; d < (int64_t)rank; ++d) {
+    const Expr *exists =
+        ferry_binary(x, EXPR_LESS, ferry_constant(x, d), true_rank);
+    const Expr *fields = layout;
+    if (!ferry_is_constant(exists))
+      fields = ferry_select(x, exists, layout, ferry_leaf(x, EXPR_ZEROS));
+    const Expr *extent =
+        read_field(x, fields, ferry_dimension_offset(d, DIMENSION_EXTENT));
+    Dimension *dim = &dims[d];
+    dim->lower = zero;
+    dim->extent = ferry_select(x, exists, extent, one);
+    dim->steps = ferry_with(x, EXPR_SUB, dim->extent, 1);
+    dim->empty = ferry_with(x, EXPR_LESS, dim->steps, 0);
+    dim->pitch = dim->stride =
+        read_field(x, fields, ferry_dimension_offset(d, DIMENSION_STRIDE));
+  }
+  return dims;
+}
+
 /* The dimensions in storage order, fastest first. */
 static Dimension *read_dimensions(Exprs *x, const Map *map, const Expr *layout,
                                   const Expr *element) {
   Dimension *dims = FERRY_NEW(x->arena, Dimension, map->rank);
-  size_t shift = map->has_length_bounds ? map->rank - 1 : 0;
+  size_t shift = map->array.length_is_last ? map->rank - 1 : 0;
   bool ascends = true;
   for (size_t i = 0; i < map->rank; ++i) {
     size_t d = (i + shift) % map->rank;
@@ -127,14 +167,17 @@ Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
                               bool with_runs) {
   const Expr *zero = ferry_constant(x, 0);
   /* Only the descriptor knows the length of a character or a class(). */
-  const Expr *element = map->layout.handle && !map->mapper
-                            ? read_field(x, layout, DESCRIPTOR_ELEMENT_LENGTH)
-                            : ferry_constant(x, (int64_t)map->element_size);
-  const Dimension *dims = read_dimensions(x, map, layout, element);
+  const Expr *element =
+      map->array.layout.handle
+          ? read_field(x, layout, DESCRIPTOR_ELEMENT_LENGTH)
+          : ferry_constant(x, (int64_t)map->array.element_size);
+  size_t rank = ferry_section_rank(map);
+  const Dimension *dims = map->rank ? read_dimensions(x, map, layout, element)
+                                    : describe_dimensions(x, layout, rank);
 
   const Expr *first = zero, *below = zero, *size = element;
   const Expr *empty = zero, *no_elements = zero;
-  for (const Dimension *dim = dims; dim < dims + map->rank; ++dim) {
+  for (const Dimension *dim = dims; dim < dims + rank; ++dim) {
     const Expr *start = ferry_binary(x, EXPR_MUL, dim->lower, dim->pitch);
     first = ferry_binary(x, EXPR_ADD, first, start);
     const Expr *reach = ferry_binary(x, EXPR_MUL, dim->steps, dim->stride);
@@ -150,7 +193,7 @@ Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
 
   /* The bounds of an empty section may lie anywhere. Its array's first element
    * is where the runtime can still find the array. */
-  Section section = {.first_offset = first};
+  Section section = {.first_offset = first, .empty = empty};
   const Expr *lowest = ferry_binary(x, EXPR_ADD, first, below);
   section.offset = ferry_zero_if(x, empty, lowest);
   section.size = ferry_zero_if(x, empty, size);
@@ -158,14 +201,14 @@ Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
   if (map->rank == 1 && map->bounds[0].pitch && dims[0].ascends)
     section.index = ferry_zero_if(x, empty, dims[0].lower);
   bool is_one_run =
-      map->rank == 1 && (dims[0].stride == element ||
-                         (ferry_is_constant(element) &&
-                          ferry_equals(dims[0].stride, element->number)));
+      rank == 1 && (dims[0].stride == element ||
+                    (ferry_is_constant(element) &&
+                     ferry_equals(dims[0].stride, element->number)));
   if (!(map->flags & MAP_TO) && !is_one_run)
     section.has_gaps = ferry_binary(
-        x, EXPR_LESS, count_bytes(x, dims, map->rank, element), section.size);
+        x, EXPR_LESS, count_bytes(x, dims, rank, element), section.size);
   if (with_runs) {
-    find_runs(x, &section, dims, map->rank, element);
+    find_runs(x, &section, dims, rank, element);
     section.run_count = ferry_zero_if(x, empty, section.run_count);
   }
   return section;

@@ -11,7 +11,7 @@ bool ferry_is_descriptor(const Map *map) {
         (uint64_t)member->offset >= map->type.size)
       return false;
   }
-  return map->top_count && !map->is_partial && !map->rank &&
+  return map->top_count && !map->says.partial && !map->rank &&
          !ferry_is_pointer_map(map);
 }
 
@@ -29,7 +29,7 @@ static Table *table_for(Mapped *mapped, const Map *map, Handle *key) {
 static void remember(Plan *plan, Mapped *mapped, const Map *map) {
   Handle key = NULL;
   Table *table = table_for(mapped, map, &key);
-  if (!ferry_is_attach_map(map) && !map->by_copy &&
+  if (!ferry_is_attach_map(map) && map->passing != PASS_COPY &&
       !ferry_table_get(table, key))
     ferry_table_set(plan->exprs.arena, table, key, map);
 }
@@ -60,8 +60,9 @@ static void match_clause(Plan *plan, Mapped *mapped, Clause clause,
     /* use_device_ptr on a variable that holds a pointer is about the pointer's
      * target. Front ends other than flang also use it for the address of what
      * they map on the same directive. */
-    bool translates_value = is_pointer_clause && map->holds_pointer &&
-                            (!twin || map->is_c_ptr) && !map->member_count;
+    bool translates_value = is_pointer_clause && map->holds != HOLDS_DATA &&
+                            (!twin || map->holds == HOLDS_C_PTR) &&
+                            !map->member_count;
     ask_through(plan, map, translates_value ? NULL : twin);
     ferry_place(plan, map)->translates_value = translates_value;
     for (size_t m = 0; m < map->member_count; ++m)

@@ -1,6 +1,7 @@
-/* Reads a list of maps. An operand that is a member of another operand belongs
- * to that parent, and a member need not be an operand at all. */
-#include "translation/read/parts.h"
+/* Reads the clauses that several constructs have. In a list of maps, an operand
+ * that is a member of another operand belongs to that parent, and a member need
+ * not be an operand at all. */
+#include "translation/read/reading.h"
 
 /* Marks the members of the map `value`, and theirs. */
 static void mark_members(Reading *r, Table *members, MlirValue value,
@@ -10,11 +11,9 @@ static void mark_members(Reading *r, Table *members, MlirValue value,
   if (!op.ptr || mlirOperationGetNumOperands(op) < 2 ||
       depth > MAX_MEMBER_DEPTH || !ferry_op_is(op, "omp.map.info"))
     return;
-  enum { MEMBERS = 2, GROUPS };
-  Operands groups[GROUPS];
-  ferry_operand_groups(op, groups, GROUPS);
-  for (size_t i = 0; i < groups[MEMBERS].count; ++i) {
-    MlirValue member = ferry_operand(groups[MEMBERS], i);
+  Operands own = ferry_group(op, PART_MEMBERS);
+  for (size_t i = 0; i < own.count; ++i) {
+    MlirValue member = ferry_operand(own, i);
     MlirOperation key = ferry_defining_op(member);
     if (!key.ptr || ferry_table_get(members, key.ptr))
       continue;
@@ -35,7 +34,8 @@ static Map *read_root(Reading *r, Table *by_op, MlirValue value) {
 }
 
 bool ferry_read_clause(Reading *r, Operands operands, intptr_t first_argument,
-                       Clause *clause) {
+                       Purpose purpose, Clause *clause) {
+  size_t first = r->maps.count;
   *clause =
       (Clause){FERRY_NEW(r->arena, Map *, operands.count), operands.count};
   Table members = {0}, by_op = {0};
@@ -65,14 +65,31 @@ bool ferry_read_clause(Reading *r, Operands operands, intptr_t first_argument,
       return false;
     clause->items[i] = map;
     ferry_list_map(r, map);
-    if (first_argument >= 0) {
-      MlirValue argument = mlirBlockGetArgument(
-          ferry_entry_block(operands.op, 0), first_argument + (intptr_t)i);
-      map->is_used |= !mlirOpOperandIsNull(mlirValueGetFirstUse(argument));
-    }
+    if (first_argument >= 0)
+      map->is_used |= ferry_is_used(mlirBlockGetArgument(
+          ferry_entry_block(operands.op, 0), first_argument + (intptr_t)i));
   }
   for (size_t i = 0; i < operands.count; ++i)
     for (size_t m = 0; m < clause->items[i]->member_count; ++m)
       ferry_list_map(r, clause->items[i]->members[m]);
+  for (size_t i = first; i < r->maps.count; ++i)
+    r->maps.items[i]->purpose = purpose;
   return true;
+}
+
+void ferry_read_dependences(Reading *r, Operands variables) {
+  static const Word kinds[] = {
+      {"taskdependin", 1},       {"taskdependout", 3},
+      {"taskdependinout", 3},    {"taskdependmutexinoutset", 4},
+      {"taskdependinoutset", 8}, {0}};
+  MlirAttribute all = ferry_attribute(variables.op, "depend_kinds");
+  Dependence *list = FERRY_NEW(r->arena, Dependence, variables.count);
+  for (size_t i = 0; i < variables.count; ++i) {
+    list[i].address.handle = ferry_operand(variables, i).ptr;
+    list[i].kind = (uint8_t)ferry_read_words(
+        r->reader, mlirArrayAttrGetElement(all, (intptr_t)i), kinds);
+  }
+  r->construct->dependences = list;
+  r->construct->dependence_count = variables.count;
+  r->construct->nowait = ferry_has_attribute(variables.op, "nowait");
 }

@@ -1,5 +1,5 @@
-/* Reads a whole construct, and plans it. */
-#include "translation/read/parts.h"
+/* Reads a whole construct. */
+#include "translation/read/reading.h"
 
 #include "mlir-c/Dialect/LLVM.h"
 
@@ -23,43 +23,26 @@ bool ferry_construct_kind(MlirOperation op, ConstructKind *kind) {
   return false;
 }
 
-void ferry_read_dependences(Reading *r, Operands variables) {
-  static const Word kinds[] = {
-      {"taskdependin", 1},       {"taskdependout", 3},
-      {"taskdependinout", 3},    {"taskdependmutexinoutset", 4},
-      {"taskdependinoutset", 8}, {0}};
-  MlirAttribute all = ferry_attribute(variables.op, "depend_kinds");
-  Dependence *list = FERRY_NEW(r->arena, Dependence, variables.count);
-  for (size_t i = 0; i < variables.count; ++i) {
-    list[i].address.handle = ferry_operand(variables, i).ptr;
-    list[i].kind = (uint8_t)ferry_read_words(
-        r->reader, mlirArrayAttrGetElement(all, (intptr_t)i), kinds);
-  }
-  r->construct->dependences = list;
-  r->construct->dependence_count = variables.count;
-  r->construct->nowait = ferry_has_attribute(variables.op, "nowait");
-}
-
 static bool read_motion(Reading *r, MlirOperation op) {
-  enum { DEPEND, DEVICE, IF, MAPS, GROUPS };
-  Operands groups[GROUPS];
-  ferry_operand_groups(op, groups, GROUPS);
-  r->construct->device = ferry_read_value(ferry_operand(groups[DEVICE], 0));
-  r->construct->condition = ferry_read_value(ferry_operand(groups[IF], 0));
-  ferry_read_dependences(r, groups[DEPEND]);
-  return ferry_read_clause(r, groups[MAPS], -1, &r->construct->mapped);
+  Operands groups[MOTION_GROUPS];
+  ferry_operand_groups(op, groups, MOTION_GROUPS);
+  r->construct->device =
+      ferry_read_value(ferry_operand(groups[MOTION_DEVICE], 0));
+  r->construct->condition =
+      ferry_read_value(ferry_operand(groups[MOTION_IF], 0));
+  ferry_read_dependences(r, groups[MOTION_DEPEND]);
+  return ferry_read_clause(r, groups[MOTION_MAPS], -1, PURPOSE_MAP,
+                           &r->construct->mapped);
 }
 
 /* These maps only name a variable whose address is wanted. */
 static bool read_use_device(Reading *r, Operands operands, intptr_t first,
                             Clause *clause) {
-  if (!ferry_read_clause(r, operands, first, clause))
+  if (!ferry_read_clause(r, operands, first, PURPOSE_USE_DEVICE, clause))
     return false;
   for (size_t i = 0; i < clause->count; ++i) {
-    Map *map = clause->items[i];
-    map->by_copy = false;
-    map->global_kind = GLOBAL_NONE;
-    if ((map->flags & MAP_ATTACH) || !map->type.handle)
+    const Map *map = clause->items[i];
+    if ((map->flags & MAP_ATTACH) || ferry_copies_section(map))
       return ferry_error(ferry_location(map->op),
                          "cannot use the device address of '%s': its map is an "
                          "attach map, or a section by copy",
@@ -69,19 +52,19 @@ static bool read_use_device(Reading *r, Operands operands, intptr_t first,
 }
 
 static bool read_data(Reading *r, MlirOperation op) {
-  enum { DEVICE, IF, MAPS, USE_ADDR, USE_PTR, GROUPS };
   Construct *c = r->construct;
-  Operands groups[GROUPS];
-  ferry_operand_groups(op, groups, GROUPS);
-  c->device = ferry_read_value(ferry_operand(groups[DEVICE], 0));
-  c->condition = ferry_read_value(ferry_operand(groups[IF], 0));
+  Operands groups[DATA_GROUPS];
+  ferry_operand_groups(op, groups, DATA_GROUPS);
+  c->device = ferry_read_value(ferry_operand(groups[DATA_DEVICE], 0));
+  c->condition = ferry_read_value(ferry_operand(groups[DATA_IF], 0));
   if (mlirBlockIsNull(ferry_entry_block(op, 0)))
     return ferry_error(mlirOperationGetLocation(op),
                        "the region of omp.target_data is empty; end it with "
                        "omp.terminator");
-  return ferry_read_clause(r, groups[MAPS], -1, &c->mapped) &&
-         read_use_device(r, groups[USE_ADDR], 0, &c->use_device_addr) &&
-         read_use_device(r, groups[USE_PTR], (intptr_t)groups[USE_ADDR].count,
+  return ferry_read_clause(r, groups[DATA_MAPS], -1, PURPOSE_MAP, &c->mapped) &&
+         read_use_device(r, groups[DATA_USE_ADDR], 0, &c->use_device_addr) &&
+         read_use_device(r, groups[DATA_USE_PTR],
+                         (intptr_t)groups[DATA_USE_ADDR].count,
                          &c->use_device_ptr);
 }
 
@@ -101,14 +84,9 @@ static bool read_mapper(Reading *r, MlirOperation op) {
                        "mapper '%s' must end with omp.declare_mapper.info",
                        c->function);
   Operands maps = {info, 0, (size_t)mlirOperationGetNumOperands(info)};
-  if (!ferry_read_type(r->reader, op, ferry_type_attribute(op, "type"),
-                       c->function, &c->mapped_type) ||
-      !ferry_read_clause(r, maps, -1, &c->mapped))
-    return false;
-  /* There is no kernel to take a copy. */
-  for (size_t i = 0; i < c->mapped.count; ++i)
-    c->mapped.items[i]->by_copy &= !c->mapped.items[i]->type.handle;
-  return true;
+  return ferry_read_type(r->reader, op, ferry_type_attribute(op, "type"),
+                         c->function, &c->mapped_type) &&
+         ferry_read_clause(r, maps, -1, PURPOSE_MAP, &c->mapped);
 }
 
 /* The symbol around a construct; a mapper is its own. */
@@ -136,31 +114,8 @@ static bool find_function(Reading *r, MlirOperation op) {
                                 "function");
 }
 
-/* A pointer map's spelling gives its generation, and a record follows its
- * pointer members. Other maps follow the construct. */
-static void settle_generations(const Construct *c) {
-  Generation usual = c->generation;
-  for (size_t i = 0; i < c->map_count; ++i)
-    if (c->maps[i]->generation == GENERATION_23)
-      usual = GENERATION_23;
-  for (size_t i = 0; i < c->map_count; ++i) {
-    Map *map = c->maps[i];
-    if (map->parent)
-      continue;
-    Generation generation = usual;
-    for (size_t m = 0; m < map->member_count; ++m)
-      if (map->members[m]->slot.handle)
-        generation = map->members[m]->generation;
-    if (!map->slot.handle)
-      map->generation = generation;
-    for (size_t m = 0; m < map->member_count; ++m)
-      if (!map->members[m]->slot.handle)
-        map->members[m]->generation = map->generation;
-  }
-}
-
-/* A return would skip the end of a data region, and has no meaning in a kernel.
- */
+/* A return would skip the end of a data region, and has no meaning in a
+ * kernel. */
 static bool check_exits(MlirOperation op) {
   for (MlirBlock block = ferry_entry_block(op, 0); block.ptr;
        block = mlirBlockGetNextInRegion(block)) {
@@ -176,37 +131,29 @@ static bool check_exits(MlirOperation op) {
 static bool read_body(Reading *r, MlirOperation op) {
   switch (r->construct->kind) {
   case CONSTRUCT_TARGET:
-    return check_exits(op) && ferry_read_target(r, op) &&
-           ferry_read_decisions(r, op);
+    return check_exits(op) && ferry_read_target(r, op);
   case CONSTRUCT_DATA:
-    return check_exits(op) && read_data(r, op) && ferry_read_decisions(r, op);
+    return check_exits(op) && read_data(r, op);
   case CONSTRUCT_MAPPER:
     return read_mapper(r, op);
   default:
-    return read_motion(r, op) && ferry_read_decisions(r, op);
+    return read_motion(r, op);
   }
 }
 
-bool ferry_read_plan(Reader *reader, Arena *arena, MlirOperation op,
-                     Plan *plan) {
+Construct *ferry_read_construct(Reader *reader, Arena *arena,
+                                MlirOperation op) {
   Construct *c = FERRY_NEW(arena, Construct, 1);
   Reading r = {.reader = reader, .arena = arena, .construct = c};
   ferry_construct_kind(op, &c->kind);
   c->op = op.ptr;
+  c->generation = GENERATION_22;
   c->source = ferry_read_source(mlirOperationGetLocation(op));
   c->pointer_size = reader->pointer_size;
   c->unified_memory = reader->requirements & REQUIRES_UNIFIED_MEMORY;
   bool ok = find_function(&r, op) && read_body(&r, op);
   ferry_free_arena(&r.scratch);
-  if (!ok)
-    return false;
   c->maps = r.maps.items;
   c->map_count = r.maps.count;
-  settle_generations(c);
-  return ferry_plan(plan, arena, c) ||
-         ferry_error(mlirOperationGetLocation(op),
-                     "the record '%s' comes after entry %d of this construct, "
-                     "which is the limit: the runtime names a member's record "
-                     "in 16 bits; map records first, or split the construct",
-                     plan->out_of_reach->name, (int)MAP_LAST_PARENT);
+  return ok ? c : NULL;
 }

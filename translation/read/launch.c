@@ -1,6 +1,6 @@
 /* Reads the shape of a launch from the constructs nested in a target: the
  * kernel's mode, the counts of teams and threads, and the loops. */
-#include "translation/read/parts.h"
+#include "translation/read/reading.h"
 
 #include "dialect-registration/shim/shim.h"
 #include "translation/ir/directive.h"
@@ -25,8 +25,8 @@ static int32_t clamp(int64_t number) {
   return number < 0 ? 0 : number > INT32_MAX ? INT32_MAX : (int32_t)number;
 }
 
-/* Takes a clause into the bound on threads, and gives its value for the host.
- */
+/* Takes a clause into the bound on threads, and gives its value for the
+ * host. */
 static Value limit_threads(Launch *launch, MlirValue clause, Value value) {
   int32_t limit = value.is_constant ? clamp(value.constant) : 0;
   if (clause.ptr && (launch->max_threads < 0 || limit < launch->max_threads))
@@ -46,6 +46,52 @@ static void read_teams(Reading *r, MlirOperation teams) {
     launch->min_teams = launch->max_teams = clamp(launch->num_teams.constant);
   launch->teams_limit = limit_threads(launch, limit, on_host(c, limit));
   launch->teams_inherit_limit = launch->target_limit.handle != NULL;
+}
+
+static bool uses_heap(MlirOperation recipe, int freeing_region) {
+  return ferry_entry_block(recipe, freeing_region).ptr &&
+         !ferry_is_for_fixed_array(
+             ferry_string_attribute(recipe, "sym_name").data);
+}
+
+static ThreadCost cost_of_private(Reader *reader, MlirOperation recipe) {
+  if (!ferry_op_is(recipe, "omp.private"))
+    return COSTS_NOTHING;
+  const Shape *shape =
+      ferry_shape(reader, ferry_type_attribute(recipe, "type"));
+  bool copies_much = ferry_entry_block(recipe, RECIPE_COPY).ptr &&
+                     shape->size > 2 * reader->pointer_size;
+  return copies_much || uses_heap(recipe, RECIPE_DEALLOC) ? COSTS_COPIES
+                                                          : COSTS_NOTHING;
+}
+
+static ThreadCost cost_of_reduction(Reader *reader, const Directive *directive,
+                                    size_t index) {
+  if (!ferry_reduces_by_reference(directive, index))
+    return COSTS_COPIES;
+  MlirOperation recipe = ferry_find_symbol(
+      reader, ferry_clause_symbol(directive, CLAUSE_REDUCTION, index));
+  return ferry_op_is(recipe, "omp.declare_reduction") &&
+                 uses_heap(recipe, REDUCTION_CLEANUP)
+             ? COSTS_HEAP_ARRAY
+             : COSTS_ARRAY;
+}
+
+static void add_cost(Launch *launch, ThreadCost cost) {
+  launch->cost = cost > launch->cost ? cost : launch->cost;
+}
+
+static void read_costs(Reading *r, MlirOperation op) {
+  Launch *launch = &r->construct->launch;
+  Directive directive = ferry_directive(op);
+  for (size_t i = 0; i < directive.clauses[CLAUSE_PRIVATE].count; ++i)
+    add_cost(launch, cost_of_private(
+                         r->reader,
+                         ferry_find_symbol(
+                             r->reader, ferry_clause_symbol(
+                                            &directive, CLAUSE_PRIVATE, i))));
+  for (size_t i = 0; i < directive.clauses[CLAUSE_REDUCTION].count; ++i)
+    add_cost(launch, cost_of_reduction(r->reader, &directive, i));
 }
 
 static void read_loops(Reading *r, MlirOperation nest) {
@@ -134,6 +180,13 @@ bool ferry_read_launch(Reading *r, MlirOperation op, MlirValue thread_limit) {
     launch->max_threads = 1;
   }
 
+  for (MlirOperation at = inner.ptr ? inner : teams;
+       r->reader->has_gpus && at.ptr && at.ptr != op.ptr;
+       at = mlirOperationGetParentOperation(at))
+    read_costs(r, at);
+  for (size_t i = 0; r->reader->has_gpus && i < c->private_count; ++i)
+    add_cost(launch,
+             cost_of_private(r->reader, ferry_as_op(c->privates[i].recipe)));
   if (nest.has_trip_count && ferry_op_is(inner, "omp.loop_nest"))
     read_loops(r, inner);
   return read_mode(c, op, nest);

@@ -1,10 +1,7 @@
 /* Reads one omp.map.info, in either generation's spelling. */
-#include "translation/read/parts.h"
+#include "translation/read/reading.h"
 
 #include "mlir-c/Dialect/LLVM.h"
-#include "llvm-c/Core.h"
-
-#include <string.h>
 
 /* Words that are no bit of the runtime's borrow the member field. */
 #define WORD_REF_PTR MAP_MEMBER_OF(1)
@@ -35,9 +32,9 @@ static void read_flags(Reading *r, Map *map, MlirOperation op) {
       ferry_read_words(r->reader, ferry_attribute(op, "map_type"), words);
   map->flags =
       bits == WORD_IS_DEVICE_PTR ? MAP_LITERAL : bits & ~MAP_MEMBER_MASK;
-  map->ref_ptr = bits & WORD_REF_PTR;
-  map->ref_ptee = bits & WORD_REF_PTEE;
-  map->is_device_ptr = bits & WORD_IS_DEVICE_PTR;
+  map->says.ref_ptr = bits & WORD_REF_PTR;
+  map->says.ref_ptee = bits & WORD_REF_PTEE;
+  map->says.is_device_ptr = bits & WORD_IS_DEVICE_PTR;
 }
 
 /* `This` is an object like any other. The size of a variable-length type is a
@@ -47,9 +44,9 @@ static void read_capture(Reading *r, Map *map, MlirOperation op) {
   static const Word words[] = {{"ByCopy", BY_COPY}, {"VLAType", VLA_TYPE}, {0}};
   uint64_t kind = ferry_read_words(
       r->reader, ferry_attribute(op, "map_capture_type"), words);
-  map->by_copy =
-      !map->slot.handle &&
-      (kind == BY_COPY || (kind == VLA_TYPE && !(map->flags & MAP_MOTION)));
+  if (!map->slot.handle &&
+      (kind == BY_COPY || (kind == VLA_TYPE && !(map->flags & MAP_MOTION))))
+    map->passing = PASS_COPY;
 }
 
 void ferry_set_holder(Reading *r, Map *map, MlirType type) {
@@ -58,17 +55,14 @@ void ferry_set_holder(Reading *r, Map *map, MlirType type) {
   if (!shape->type)
     return;
   holder->type = (Type){type.ptr, shape->size, shape->alignment};
-  holder->is_fortran =
-      shape->descriptor_rank >= 0 && (holder->offset == 0 || !holder->has_slot);
+  holder->is_fortran = ferry_descriptor_rank(shape) >= 0 &&
+                       (holder->offset == 0 || !holder->has_slot);
   holder->has_siblings = shape->pointers > 1 && !holder->is_fortran;
-  if (r->reader->from_flang && holder->is_fortran && holder->offset == 0 &&
-      !map->is_array && (size_t)shape->descriptor_rank == map->rank)
-    map->layout = map->address;
 }
 
 /* LLVM 22's spelling does not give the type at var_ptr, but the slot's address
  * is usually computed with it. */
-static void read_holder(Reading *r, Map *map, MlirType var_type) {
+static void read_holder(Reading *r, Map *map, MlirType stated) {
   MlirValue slot = ferry_as_value(map->slot.handle);
   Trace from =
       ferry_trace_address(r->reader, ferry_as_value(map->address.handle));
@@ -76,8 +70,8 @@ static void read_holder(Reading *r, Map *map, MlirType var_type) {
   map->holder.offset = ferry_offset_between(&from, &to);
   map->holder.has_slot = from.object == to.object;
   MlirOperation gep = ferry_defining_op(slot);
-  if (map->generation == GENERATION_23)
-    ferry_set_holder(r, map, var_type);
+  if (stated.ptr)
+    ferry_set_holder(r, map, stated);
   else if (ferry_op_is(gep, "llvm.getelementptr") &&
            mlirOperationGetOperand(gep, 0).ptr == map->address.handle)
     ferry_set_holder(r, map, ferry_type_attribute(gep, "elem_type"));
@@ -89,34 +83,33 @@ static void read_pointer_kind(Reading *r, Map *map) {
       map->type.size != r->reader->pointer_size)
     return;
   MlirType type = ferry_as_type(map->type.handle);
-  bool is_struct = mlirTypeIsALLVMStructType(type);
-  if (is_struct && !mlirLLVMStructTypeIsLiteral(type)) {
-    MlirStringRef name = mlirLLVMStructTypeGetIdentifier(type);
-    map->is_c_ptr = memmem(name.data, name.length, "__builtin_c_", 12) != NULL;
-  }
-  map->holds_pointer =
-      ferry_shape(r->reader, type)->pointers ||
-      (is_struct && mlirLLVMStructTypeGetNumElementTypes(type) == 1 &&
-       (map->is_c_ptr || mlirLLVMStructTypeIsLiteral(type)));
+  if (ferry_is_c_ptr(type))
+    map->holds = HOLDS_C_PTR;
+  else if (ferry_shape(r->reader, type)->pointers ||
+           (mlirTypeIsALLVMStructType(type) &&
+            mlirLLVMStructTypeIsLiteral(type) &&
+            mlirLLVMStructTypeGetNumElementTypes(type) == 1))
+    map->holds = HOLDS_POINTER;
 }
 
-/* Flang captures a scalar by copy only if it fits in a pointer, and maps a
- * wider one `to`. It is just as firstprivate. */
-static void capture_wide_scalar(Reading *r, Map *map, bool has_members) {
-  if (!r->reader->from_flang || r->construct->kind != CONSTRUCT_TARGET ||
-      map->flags != (MAP_IMPLICIT | MAP_TO) || map->by_copy ||
-      map->slot.handle || map->rank || has_members || map->mapper ||
-      map->global_kind != GLOBAL_NONE)
-    return;
-  LLVMTypeRef type =
-      ferry_shape(r->reader, ferry_as_type(map->type.handle))->type;
-  bool is_complex =
-      LLVMGetTypeKind(type) == LLVMStructTypeKind &&
-      LLVMIsLiteralStruct(type) && LLVMCountStructElementTypes(type) == 2 &&
-      LLVMStructGetTypeAtIndex(type, 0) == LLVMStructGetTypeAtIndex(type, 1);
-  map->by_copy = map->type.size > r->reader->pointer_size &&
-                 (is_complex || (LLVMGetTypeKind(type) != LLVMStructTypeKind &&
-                                 LLVMGetTypeKind(type) != LLVMArrayTypeKind));
+/* Names the map, if it has no name, after the variable behind its address. */
+static void identify_variable(Reading *r, Map *map) {
+  Trace trace =
+      ferry_trace_address(r->reader, ferry_as_value(map->address.handle));
+  bool in_mapper = r->construct->kind == CONSTRUCT_MAPPER;
+  map->says.name = map->name != NULL;
+  map->name = map->name ? map->name : ferry_variable_name(trace.root);
+  if (!map->name)
+    map->name = in_mapper                                ? "element"
+                : r->reader->habits->names_its_variables ? "temporary"
+                                                         : "unknown";
+  map->variable.global = ferry_global_of(r->reader, trace.root).ptr;
+  if (map->variable.global)
+    map->variable.kind =
+        ferry_read_global_kind(r->reader, ferry_as_op(map->variable.global));
+  map->variable.is_whole = trace.base == trace.object && trace.offset == 0;
+  map->variable.is_element =
+      in_mapper && ferry_argument_owner(trace.root).ptr == r->function.ptr;
 }
 
 static bool read_mapper(Reading *r, Map *map, MlirOperation op) {
@@ -157,8 +150,7 @@ static bool read_attach(Reading *r, Map *map, MlirOperation op) {
                        "cannot pass '%s' as a private descriptor: var_ptr_ptr "
                        "must be typed, and be the descriptor's first field",
                        map->name);
-  map->private_descriptor = true;
-  map->global_kind = GLOBAL_NONE;
+  map->passing = PASS_DESCRIPTOR;
   map->flags &= ~both;
   return true;
 }
@@ -170,22 +162,21 @@ Map *ferry_read_map(Reading *r, MlirValue value, Operands *members) {
                 "every map and member must come straight from an omp.map.info");
     return NULL;
   }
-  enum { ADDRESS, SLOT, MEMBERS, BOUNDS, GROUPS };
-  Operands groups[GROUPS];
-  ferry_operand_groups(op, groups, GROUPS);
-  *members = groups[MEMBERS];
+  Operands groups[PARTS];
+  ferry_operand_groups(op, groups, PARTS);
+  *members = groups[PART_MEMBERS];
   Map *map = FERRY_NEW(r->arena, Map, 1);
   map->op = op.ptr;
   map->index = SIZE_MAX;
   map->source = ferry_read_source(mlirOperationGetLocation(op));
-  map->address.handle = ferry_operand(groups[ADDRESS], 0).ptr;
-  map->slot.handle = ferry_operand(groups[SLOT], 0).ptr;
-  map->is_partial = members->count && ferry_flag_attribute(op, "partial_map");
+  map->address.handle = ferry_operand(groups[PART_ADDRESS], 0).ptr;
+  map->slot.handle = ferry_operand(groups[PART_SLOT], 0).ptr;
+  map->says.partial = members->count && ferry_flag_attribute(op, "partial_map");
   MlirStringRef name = ferry_string_attribute(op, "name");
   map->name = name.length ? name.data : NULL;
   read_flags(r, map, op);
   read_capture(r, map, op);
-  ferry_identify_variable(r, map);
+  identify_variable(r, map);
 
   MlirType var_type = ferry_type_attribute(op, "var_type");
   MlirType type = map->slot.handle
@@ -196,12 +187,12 @@ Map *ferry_read_map(Reading *r, MlirValue value, Operands *members) {
       !check_pointer(map, map->slot, "var_ptr_ptr") ||
       !ferry_read_type(r->reader, op, type.ptr ? type : var_type, map->name,
                        &map->type) ||
-      !ferry_read_bounds(r, map, groups[BOUNDS]) || !read_mapper(r, map, op))
+      !ferry_read_bounds(r, map, groups[PART_BOUNDS]) ||
+      !read_mapper(r, map, op))
     return NULL;
   if (map->slot.handle)
-    read_holder(r, map, var_type);
+    read_holder(r, map, type.ptr ? var_type : (MlirType){0});
   read_pointer_kind(r, map);
-  capture_wide_scalar(r, map, members->count);
   return read_attach(r, map, op) ? map : NULL;
 }
 
@@ -220,9 +211,8 @@ Map *ferry_imply_map(Reading *r, MlirValue address, Type type, uint64_t flags) {
                .flags = flags | MAP_IMPLICIT,
                .address = {.handle = address.ptr},
                .type = type,
-               .element_size = type.size};
-  ferry_identify_variable(r, map);
-  map->global_kind = GLOBAL_NONE;
+               .array = {.element_size = type.size}};
+  identify_variable(r, map);
   ferry_list_map(r, map);
   return check_pointer(map, map->address, "address") ? map : NULL;
 }

@@ -1,7 +1,7 @@
 /* Reads the members of a record and works out how they lie in it. Index paths
  * say which member encloses which. They leave out array subscripts, so where a
  * member lies is taken from its address whenever that can be followed. */
-#include "translation/read/parts.h"
+#include "translation/read/reading.h"
 
 #include "llvm-c/Core.h"
 
@@ -20,7 +20,7 @@ static bool read_path(Family *family, const Map *owner, MlirAttribute indices,
   size_t count = mlirAttributeIsAArray(indices)
                      ? (size_t)mlirArrayAttrGetNumElements(indices)
                      : 0;
-  size_t depth = owner->depth;
+  size_t depth = owner->position.depth;
   if (depth + count > MAX_MEMBER_DEPTH)
     return ferry_error(ferry_location(owner->op),
                        "a member of '%s' is nested more than %d deep, which is "
@@ -28,15 +28,15 @@ static bool read_path(Family *family, const Map *owner, MlirAttribute indices,
                        family->parent->name, MAX_MEMBER_DEPTH);
   int64_t *path = FERRY_NEW(family->r->arena, int64_t, depth + count);
   for (size_t i = 0; i < depth; ++i)
-    path[i] = owner->path[i];
+    path[i] = owner->position.path[i];
   for (size_t i = 0; i < count; ++i)
     path[depth++] = mlirIntegerAttrGetValueInt(
         mlirArrayAttrGetElement(indices, (intptr_t)i));
   /* Older front ends pad paths to one length with -1. */
-  while (depth > owner->depth + 1 && path[depth - 1] == -1)
+  while (depth > owner->position.depth + 1 && path[depth - 1] == -1)
     --depth;
-  member->path = path;
-  member->depth = depth;
+  member->position.path = path;
+  member->position.depth = depth;
   return count || ferry_error(ferry_location(owner->op),
                               "a member of '%s' has an empty index path",
                               family->parent->name);
@@ -66,9 +66,9 @@ static bool collect(Family *family, const Map *owner, Operands operands) {
     ferry_table_set(&r->scratch, &family->seen, value.ptr, member);
     member->parent = family->parent;
     /* A member that is itself partial only groups its own members. */
-    if (!member->is_partial || member->slot.handle)
+    if (!member->says.partial || member->slot.handle)
       *FERRY_PUSH(r->arena, family->members) = member;
-    member->is_partial = false;
+    member->says.partial = false;
     if (nested.count && !collect(family, member, nested))
       return false;
   }
@@ -84,8 +84,8 @@ static bool follow_path(const Family *family, Map *member, int64_t *offset) {
   LLVMTypeRef type =
       ferry_shape(reader, ferry_as_type(parent->type.handle))->type;
   *offset = parent->rank ? UNKNOWN_OFFSET : 0;
-  for (size_t i = 0; i < member->depth; ++i) {
-    int64_t index = member->path[i];
+  for (size_t i = 0; i < member->position.depth; ++i) {
+    int64_t index = member->position.path[i];
     bool is_record = LLVMGetTypeKind(type) == LLVMStructTypeKind;
     if (index < 0 || (is_record && index >= LLVMCountStructElementTypes(type)))
       return ferry_error(ferry_location(parent->op),
@@ -94,9 +94,10 @@ static bool follow_path(const Family *family, Map *member, int64_t *offset) {
                          (long long)index, parent->name,
                          is_record ? LLVMCountStructElementTypes(type) : 0);
     if (!is_record) {
-      member->is_remote = i && LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
-                          !(member->slot.handle && i + 1 == member->depth &&
-                            member->holder.offset == 0);
+      member->position.is_remote =
+          i && LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+          !(member->slot.handle && i + 1 == member->position.depth &&
+            member->holder.offset == 0);
       *offset = UNKNOWN_OFFSET;
       return true;
     }
@@ -127,9 +128,9 @@ static bool locate(const Family *family, const Trace *parent, Map *member) {
   } else if (slot.object != parent->object) {
     member->offset = by_path;
   } else {
-    member->is_remote = false;
+    member->position.is_remote = false;
   }
-  member->in_mapped_object &= slot.object == address.object;
+  member->variable.is_element &= slot.object == address.object;
   return true;
 }
 
@@ -142,10 +143,11 @@ static int by_position(const Map *a, const Map *b) {
 
 static int by_path(const void *left, const void *right) {
   const Map *a = *(Map *const *)left, *b = *(Map *const *)right;
-  for (size_t i = 0; i < a->depth && i < b->depth; ++i)
-    if (a->path[i] != b->path[i])
-      return compare_numbers(a->path[i], b->path[i]);
-  int order = compare_numbers((int64_t)a->depth, (int64_t)b->depth);
+  for (size_t i = 0; i < a->position.depth && i < b->position.depth; ++i)
+    if (a->position.path[i] != b->position.path[i])
+      return compare_numbers(a->position.path[i], b->position.path[i]);
+  int order =
+      compare_numbers((int64_t)a->position.depth, (int64_t)b->position.depth);
   return order ? order : by_position(a, b);
 }
 
@@ -156,8 +158,9 @@ static int by_offset(const void *left, const void *right) {
 }
 
 static bool encloses(const Map *outer, const Map *inner) {
-  return outer->depth < inner->depth &&
-         memcmp(outer->path, inner->path, outer->depth * sizeof(int64_t)) == 0;
+  return outer->position.depth < inner->position.depth &&
+         memcmp(outer->position.path, inner->position.path,
+                outer->position.depth * sizeof(int64_t)) == 0;
 }
 
 /* In path order, whatever encloses a member encloses the one before it, or is
@@ -173,17 +176,18 @@ static void find_enclosers(Reading *r, Map *parent) {
   for (size_t i = 0; i < count; ++i) {
     Map *member = sorted[i];
     while (open && !encloses(open, member))
-      open = open->encloser;
-    member->encloser = open;
+      open = open->position.encloser;
+    member->position.encloser = open;
     if (open) {
-      member->is_remote = open->is_remote || open->slot.handle;
+      member->position.is_remote =
+          open->position.is_remote || open->slot.handle;
       in_order &= open->index < member->index;
     }
     if (member->slot.handle)
       (open ? open : parent)->holds_slot = true;
     if (member->flags & MAP_ATTACH)
       continue;
-    if (!open && !member->is_remote) {
+    if (!open && !member->position.is_remote) {
       parent->top_members[parent->top_count++] = member;
       offsets_known &= member->offset != UNKNOWN_OFFSET;
     }
@@ -205,36 +209,38 @@ static void inherit(Reading *r, Map *member, Map *same_address) {
   if (same_address && member->holder.is_fortran && member->holder.offset == 0 &&
       !same_address->rank && !(member->flags & MAP_ATTACH))
     same_address->base_address = member;
-  if (member->is_named)
+  if (member->says.name)
     return;
-  const Map *owner = member->encloser ? member->encloser : parent;
+  const Map *owner =
+      member->position.encloser ? member->position.encloser : parent;
   owner = member->slot.handle && same_address ? same_address : owner;
-  member->is_named = owner->is_named;
+  member->says.name = owner->says.name;
   member->name = owner->name;
   if (member->slot.handle && same_address &&
-      (member->holder.is_fortran || owner->depth + 1 > member->depth ||
+      (member->holder.is_fortran ||
+       owner->position.depth + 1 > member->position.depth ||
        (owner == parent && parent->member_count == 1)))
     return;
-  for (size_t i = owner->depth; i < member->depth; ++i)
+  for (size_t i = owner->position.depth; i < member->position.depth; ++i)
     member->name = ferry_format(r->arena, "%s.%lld", member->name,
-                                (long long)member->path[i]);
+                                (long long)member->position.path[i]);
 }
 
-/* A record's bytes reach the device through the record, however captured. */
-static void capture_by_reference(Map *map) {
-  if (map->by_copy)
-    map->flags |= MAP_TO;
-  map->by_copy = false;
+/* Paths cannot tell whose a pointee is if a clause names one component of two
+ * elements, so any descriptor may be the one that holds it. */
+static bool is_descriptor(Reading *r, const Map *member) {
+  return ferry_descriptor_rank(
+             ferry_shape(r->reader, ferry_as_type(member->type.handle))) >= 0;
 }
 
 bool ferry_read_members(Reading *r, Map *parent, Operands operands) {
   Family family = {.r = r, .parent = parent};
-  if (!parent->type.handle || (parent->flags & MAP_ATTACH))
+  if (ferry_copies_section(parent) || (parent->flags & MAP_ATTACH))
     return ferry_error(ferry_location(parent->op),
                        "'%s' cannot have members: it is %s", parent->name,
-                       parent->type.handle ? "an attach map"
-                                           : "a section captured by copy");
-  capture_by_reference(parent);
+                       parent->flags & MAP_ATTACH
+                           ? "an attach map"
+                           : "a section captured by copy");
   if (!collect(&family, parent, operands))
     return false;
   parent->members = family.members.items;
@@ -247,9 +253,7 @@ bool ferry_read_members(Reading *r, Map *parent, Operands operands) {
   for (size_t i = 0; i < parent->member_count; ++i) {
     Map *member = parent->members[i];
     member->index = i;
-    member->global_kind = GLOBAL_NONE;
-    capture_by_reference(member);
-    if (member->private_descriptor || !member->type.handle)
+    if (member->passing == PASS_DESCRIPTOR || ferry_copies_section(member))
       return ferry_error(
           ferry_location(member->op),
           "'%s' is a member, so it cannot be passed privately or "
@@ -269,7 +273,8 @@ bool ferry_read_members(Reading *r, Map *parent, Operands operands) {
             member->slot.handle
                 ? ferry_table_get(&variables, member->address.handle)
                 : NULL);
-    if (!member->slot.handle && member->holds_slot)
+    if (!member->slot.handle &&
+        (member->holds_slot || is_descriptor(r, member)))
       ferry_table_set(&r->scratch, &variables, member->address.handle, member);
   }
   return true;

@@ -1,46 +1,13 @@
 /* What a module says about itself and its symbols. */
-#include "translation/read/parts.h"
+#include "translation/read/reading.h"
 
 #include "dialect-registration/shim/shim.h"
 
 #include "mlir-c/Dialect/LLVM.h"
 #include "llvm-c/Core.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
-
-static uint64_t match_words(const char *text, const Word *vocabulary) {
-  uint64_t bits = 0;
-  while (*text) {
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]) || text[length] == '_')
-      ++length;
-    for (const Word *word = vocabulary; word->word; ++word)
-      if (ferry_text_is(mlirStringRefCreate(text, length), word->word))
-        bits |= word->bits;
-    text += length ? length : 1;
-  }
-  return bits;
-}
-
-uint64_t ferry_read_words(Reader *reader, MlirAttribute attribute,
-                          const Word *vocabulary) {
-  typedef struct {
-    const Word *vocabulary;
-    uint64_t bits;
-  } Known;
-  if (!attribute.ptr)
-    return 0;
-  Known *known = ferry_table_get(&reader->words, attribute.ptr);
-  if (!known || known->vocabulary != vocabulary) {
-    const char *text = ferry_attribute_text(&reader->arena, attribute);
-    known = FERRY_NEW(&reader->arena, Known, 1);
-    *known = (Known){vocabulary, match_words(text, vocabulary)};
-    ferry_table_set(&reader->arena, &reader->words, attribute.ptr, known);
-  }
-  return known->bits;
-}
 
 Value ferry_read_value(MlirValue value) {
   Value result = {.handle = value.ptr};
@@ -62,13 +29,23 @@ Source ferry_read_source(MlirLocation loc) {
                   (unsigned)mlirLocationFileLineColRangeGetStartColumn(loc)};
 }
 
-MlirOperation ferry_find_symbol(Reader *reader, MlirAttribute reference) {
-  if (!reference.ptr || !mlirAttributeIsASymbolRef(reference))
-    return (MlirOperation){0};
-  if (mlirSymbolTableIsNull(reader->symbols))
-    reader->symbols = mlirSymbolTableCreate(reader->module);
-  return mlirSymbolTableLookup(reader->symbols,
-                               mlirSymbolRefAttrGetRootReference(reference));
+bool ferry_read_type(Reader *reader, MlirOperation op, MlirType type,
+                     const char *what, Type *result) {
+  const Shape *shape = ferry_shape(reader, type);
+  *result = (Type){type.ptr, shape->size, shape->alignment};
+  if (shape->differs_on_host)
+    return ferry_error(mlirOperationGetLocation(op),
+                       "cannot offload '%s': this GPU lays out its record "
+                       "otherwise than the host; "
+                       "pad the record so that each 128-bit integer in it, and "
+                       "its end, lie at a multiple of 16 bytes",
+                       what);
+  if (shape->type)
+    return true;
+  return ferry_error(mlirOperationGetLocation(op),
+                     "cannot offload '%s': its type %s has no fixed size in "
+                     "LLVM IR",
+                     what, ferry_type_text(&reader->arena, type));
 }
 
 uint64_t ferry_read_declare_target(Reader *reader, MlirOperation op) {
@@ -167,12 +144,20 @@ void ferry_open_reader(Reader *reader, MlirOperation module) {
       .module = module,
       .triple = ferry_string_attribute(module, "llvm.target_triple"),
       .is_device = ferry_flag_attribute(module, "omp.is_target_device"),
-      .from_flang = ferry_has_attribute(module, "fir.defaultkind")};
+      .habits = ferry_habits_of(module)};
   MlirAttribute targets = ferry_attribute(module, "omp.target_triples");
   reader->has_devices = !reader->is_device && targets.ptr &&
                         mlirAttributeIsAArray(targets) &&
                         mlirArrayAttrGetNumElements(targets) > 0;
+  for (intptr_t i = 0;
+       reader->has_devices && i < mlirArrayAttrGetNumElements(targets); ++i) {
+    MlirAttribute triple = mlirArrayAttrGetElement(targets, i);
+    reader->has_gpus |=
+        mlirAttributeIsAString(triple) &&
+        ferry_gpu_of(mlirStringAttrGetValue(triple).data) != GPU_NONE;
+  }
   reader->is_gpu = reader->is_device && is_for_gpu(reader);
+  reader->is_sanitized = ferry_has_attribute(reader->module, "ferry.sanitize");
   reader->requirements = ferry_read_words(
       reader, ferry_attribute(module, "omp.requires"), requirements);
   reader->layout = read_layout(reader);

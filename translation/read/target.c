@@ -1,30 +1,14 @@
 /* Reads the clauses of omp.target that bring variables into its region. */
-#include "translation/read/parts.h"
+#include "translation/read/reading.h"
 
 #include "mlir-c/BuiltinTypes.h"
 #include "mlir-c/Dialect/LLVM.h"
 
-enum {
-  ALLOCATE,
-  ALLOCATORS,
-  DEPEND,
-  DEVICE,
-  HAS_DEVICE_ADDR,
-  HOST_EVAL,
-  IF,
-  IN_REDUCTION,
-  IS_DEVICE_PTR, /* brings nothing: the variable is also in another clause */
-  MAPS,
-  PRIVATE,
-  THREAD_LIMIT,
-  GROUPS
-};
-
 typedef struct {
   Reading *r;
   MlirOperation op;
-  Operands groups[GROUPS];
-  intptr_t first_argument[GROUPS];
+  Operands groups[TARGET_GROUPS];
+  intptr_t first_argument[TARGET_GROUPS];
   Table by_address;
   FERRY_LIST(Map *) implied;
 } Target;
@@ -32,10 +16,6 @@ typedef struct {
 static MlirValue argument(const Target *t, int group, size_t index) {
   return mlirBlockGetArgument(ferry_entry_block(t->op, 0),
                               t->first_argument[group] + (intptr_t)index);
-}
-
-static bool is_used(MlirValue value) {
-  return !mlirOpOperandIsNull(mlirValueGetFirstUse(value));
 }
 
 /* The declaration that one of a clause's symbols names. */
@@ -82,23 +62,8 @@ static Map *map_of(Target *t, MlirValue address, Type type, uint64_t flags) {
 static bool reads_original(MlirOperation recipe) {
   MlirBlock init = ferry_entry_block(recipe, RECIPE_INIT);
   return !mlirBlockIsNull(ferry_entry_block(recipe, RECIPE_COPY)) ||
-         (!mlirBlockIsNull(init) && is_used(mlirBlockGetArgument(init, 0)));
-}
-
-/* A private copy starts from the value that the host has when the construct is
- * met. A plain map would give the device's copy, if there is one, and a
- * deferred target would read it late. */
-static void capture_mold(const Construct *construct, Private *private) {
-  Map *mold = private->mold;
-  if ((private->is_first || construct->nowait) && !mold->is_used &&
-      !mold->parent && !mold->member_count && !mold->slot.handle &&
-      !mold->mapper && !(mold->flags & MAP_FROM) &&
-      (!mold->rank || mold->is_array)) {
-    mold->by_copy = true;
-    mold->rank = 0;
-    mold->global_kind = GLOBAL_NONE;
-  }
-  mold->is_used |= !mold->by_copy;
+         (!mlirBlockIsNull(init) &&
+          ferry_is_used(mlirBlockGetArgument(init, 0)));
 }
 
 static bool read_private(Target *t, size_t index, Private *private) {
@@ -108,9 +73,9 @@ static bool read_private(Target *t, size_t index, Private *private) {
       find_recipe(t, "private_syms", index, "omp.private", &private->type);
   if (!recipe.ptr)
     return false;
-  MlirValue variable = ferry_operand(t->groups[PRIVATE], index);
+  MlirValue variable = ferry_operand(t->groups[TARGET_PRIVATES], index);
   private->recipe = recipe.ptr;
-  private->argument = argument(t, PRIVATE, index).ptr;
+  private->argument = argument(t, TARGET_PRIVATES, index).ptr;
   private->variable.handle = variable.ptr;
   private->is_first = ferry_read_words(
       t->r->reader, ferry_attribute(recipe, "data_sharing_type"), words);
@@ -140,8 +105,6 @@ static bool read_private(Target *t, size_t index, Private *private) {
     return true;
   private->mold = position >= 0 ? c->mapped.items[position]
                                 : map_of(t, variable, private->type, MAP_TO);
-  if (private->mold)
-    capture_mold(c, private);
   return private->mold != NULL;
 }
 
@@ -151,11 +114,12 @@ static bool read_reduction(Target *t, size_t index, Reduction *reduction) {
                    &type)
            .ptr)
     return false;
-  Map *map = map_of(t, ferry_operand(t->groups[IN_REDUCTION], index), type, 0);
+  Map *map =
+      map_of(t, ferry_operand(t->groups[TARGET_IN_REDUCTION], index), type, 0);
   if (!map)
     return false;
   MlirAttribute by_reference = ferry_attribute(t->op, "in_reduction_byref");
-  if (map->parent || map->member_count || !map->type.handle ||
+  if (map->parent || map->member_count || ferry_copies_section(map) ||
       (by_reference.ptr &&
        (intptr_t)index < mlirDenseArrayGetNumElements(by_reference) &&
        mlirDenseBoolArrayGetElement(by_reference, (intptr_t)index)))
@@ -164,12 +128,7 @@ static bool read_reduction(Target *t, size_t index, Reduction *reduction) {
         "cannot use '%s' in in_reduction on a target: it must be "
         "a whole variable that is reduced by value",
         map->name);
-  /* The task's own copy goes to the device and must come back. */
-  map->flags |= MAP_MOTION;
-  map->by_copy = false;
-  map->is_used = true;
-  map->global_kind = GLOBAL_NONE;
-  *reduction = (Reduction){map, argument(t, IN_REDUCTION, index).ptr};
+  *reduction = (Reduction){map, argument(t, TARGET_IN_REDUCTION, index).ptr};
   return true;
 }
 
@@ -190,27 +149,28 @@ static bool check_passable(const Target *t, Value value, const char *clause) {
 static bool read_values(Target *t) {
   Construct *c = t->r->construct;
   c->passes_host_values = ferry_has_attribute(t->op, "ferry.pass_host_eval");
-  c->host_value_count = t->groups[HOST_EVAL].count;
+  c->host_value_count = t->groups[TARGET_HOST_EVAL].count;
   HostValue *values = FERRY_NEW(t->r->arena, HostValue, c->host_value_count);
   c->host_values = values;
   for (size_t i = 0; i < c->host_value_count; ++i) {
-    values[i].value = ferry_read_value(ferry_operand(t->groups[HOST_EVAL], i));
-    values[i].argument = argument(t, HOST_EVAL, i).ptr;
+    values[i].value =
+        ferry_read_value(ferry_operand(t->groups[TARGET_HOST_EVAL], i));
+    values[i].argument = argument(t, TARGET_HOST_EVAL, i).ptr;
     if (c->passes_host_values &&
         !check_passable(t, values[i].value, "host_eval"))
       return false;
   }
 
-  c->allocation_count = t->groups[ALLOCATE].count;
-  if (c->allocation_count != t->groups[ALLOCATORS].count)
+  c->allocation_count = t->groups[TARGET_ALLOCATE].count;
+  if (c->allocation_count != t->groups[TARGET_ALLOCATORS].count)
     return ferry_error(mlirOperationGetLocation(t->op),
                        "allocate needs one allocator for each variable");
   Allocation *list = FERRY_NEW(t->r->arena, Allocation, c->allocation_count);
   c->allocations = list;
   for (size_t i = 0; i < c->allocation_count; ++i) {
-    list[i].variable.handle = ferry_operand(t->groups[ALLOCATE], i).ptr;
+    list[i].variable.handle = ferry_operand(t->groups[TARGET_ALLOCATE], i).ptr;
     list[i].allocator =
-        ferry_read_value(ferry_operand(t->groups[ALLOCATORS], i));
+        ferry_read_value(ferry_operand(t->groups[TARGET_ALLOCATORS], i));
     if (!check_passable(t, list[i].allocator, "allocator"))
       return false;
   }
@@ -220,28 +180,22 @@ static bool read_values(Target *t) {
 static bool read_variables(Target *t) {
   Reading *r = t->r;
   Construct *c = r->construct;
-  if (!ferry_read_clause(r, t->groups[MAPS], t->first_argument[MAPS],
+  if (!ferry_read_clause(r, t->groups[TARGET_MAPS],
+                         t->first_argument[TARGET_MAPS], PURPOSE_MAP,
                          &c->mapped) ||
-      !ferry_read_clause(r, t->groups[HAS_DEVICE_ADDR],
-                         t->first_argument[HAS_DEVICE_ADDR],
-                         &c->has_device_addr))
+      !ferry_read_clause(r, t->groups[TARGET_HAS_DEVICE_ADDR],
+                         t->first_argument[TARGET_HAS_DEVICE_ADDR],
+                         PURPOSE_HAS_DEVICE, &c->has_device_addr))
     return false;
-  for (size_t i = 0; i < c->has_device_addr.count; ++i) {
-    Map *map = c->has_device_addr.items[i];
-    map->global_kind = GLOBAL_NONE;
-    map->flags &= ~MAP_ATTACH;
-    map->by_copy = false;
-    map->on_device = true;
-  }
 
-  c->reduction_count = t->groups[IN_REDUCTION].count;
+  c->reduction_count = t->groups[TARGET_IN_REDUCTION].count;
   Reduction *reductions = FERRY_NEW(r->arena, Reduction, c->reduction_count);
   c->reductions = reductions;
   for (size_t i = 0; i < c->reduction_count; ++i)
     if (!read_reduction(t, i, &reductions[i]))
       return false;
 
-  c->private_count = t->groups[PRIVATE].count;
+  c->private_count = t->groups[TARGET_PRIVATES].count;
   Private *privates = FERRY_NEW(r->arena, Private, c->private_count);
   c->privates = privates;
   for (size_t i = 0; i < c->private_count; ++i)
@@ -252,11 +206,12 @@ static bool read_variables(Target *t) {
 }
 
 bool ferry_read_target(Reading *r, MlirOperation op) {
-  static const int with_arguments[] = {HAS_DEVICE_ADDR, HOST_EVAL, IN_REDUCTION,
-                                       MAPS, PRIVATE};
+  static const int with_arguments[] = {TARGET_HAS_DEVICE_ADDR, TARGET_HOST_EVAL,
+                                       TARGET_IN_REDUCTION, TARGET_MAPS,
+                                       TARGET_PRIVATES};
   Construct *c = r->construct;
   Target t = {.r = r, .op = op};
-  ferry_operand_groups(op, t.groups, GROUPS);
+  ferry_operand_groups(op, t.groups, TARGET_GROUPS);
   intptr_t arguments = 0;
   for (size_t i = 0; i < sizeof with_arguments / sizeof *with_arguments; ++i) {
     t.first_argument[with_arguments[i]] = arguments;
@@ -267,9 +222,11 @@ bool ferry_read_target(Reading *r, MlirOperation op) {
     return ferry_error(mlirOperationGetLocation(op),
                        "the region of omp.target needs a block with one "
                        "argument for each variable of its clauses");
-  c->device = ferry_read_value(ferry_operand(t.groups[DEVICE], 0));
-  c->condition = ferry_read_value(ferry_operand(t.groups[IF], 0));
-  ferry_read_dependences(r, t.groups[DEPEND]);
+  c->first_map_argument = (size_t)t.first_argument[TARGET_MAPS];
+  c->device = ferry_read_value(ferry_operand(t.groups[TARGET_DEVICE], 0));
+  c->condition = ferry_read_value(ferry_operand(t.groups[TARGET_IF], 0));
+  ferry_read_dependences(r, t.groups[TARGET_DEPEND]);
   return read_variables(&t) && read_values(&t) &&
-         ferry_read_launch(r, op, ferry_operand(t.groups[THREAD_LIMIT], 0));
+         ferry_read_launch(r, op,
+                           ferry_operand(t.groups[TARGET_THREAD_LIMIT], 0));
 }

@@ -43,8 +43,8 @@ char *ferry_vformat(Arena *arena, const char *format, va_list arguments)
        sizeof(__typeof__(*(list).items))),                                     \
    &(list).items[(list).count++])
 
-/* Gives an empty FERRY_LIST room, so that it leaves no outgrown copies behind.
- */
+/* Gives an empty FERRY_LIST room, so that it leaves no outgrown copies
+ * behind. */
 #define FERRY_RESERVE(arena, list, room)                                       \
   ((list).capacity = (room),                                                   \
    (list).items = (__typeof__((list).items))ferry_allocate(                    \

@@ -1,6 +1,6 @@
 /* ALLOCATE, DEALLOCATE and pointer association, where flang does not write
  * them out. Like its own code, these use malloc and free. */
-#include "runtime/device/fortran/fortran.h"
+#include "runtime/device/fortran/types.h"
 
 /* The values of STAT=, as on the host. */
 enum { NOT_ALLOCATED = 11, ALREADY_ALLOCATED = 12, NO_MEMORY = 19 };
@@ -36,7 +36,7 @@ void __ferry_take_shape(Descriptor *array, const Descriptor *model) {
   array->type = model->type;
   array->element_size = model->element_size;
   if (type_slot(array))
-    *type_slot(array) = record_type(model);
+    *type_slot(array) = __ferry_own_type(record_type(model));
   for (int i = 0; i < model->rank && array->rank == model->rank; i++)
     array->dimensions[i] = model->dimensions[i];
 }
@@ -96,6 +96,14 @@ int _FortranAPointerAllocate(Descriptor *array, HANDLING_PARAMETERS,
   int _FortranA##Kind##Deallocate(Descriptor *array, HANDLING_PARAMETERS) {    \
     return deallocate(array, HANDLING);                                        \
   }                                                                            \
+  int _FortranA##Kind##DeallocatePolymorphic(                                  \
+      Descriptor *array, const RecordType *declared, HANDLING_PARAMETERS) {    \
+    if (array->base)                                                           \
+      __ferry_refuse_final(array);                                             \
+    int stat = deallocate(array, HANDLING);                                    \
+    __ferry_set_type(array, declared);                                         \
+    return stat;                                                               \
+  }                                                                            \
   void _FortranA##Kind##SetBounds(Descriptor *array, int dimension,            \
                                   int64_t lower, int64_t upper) {              \
     if (may_change(array))                                                     \
@@ -120,8 +128,10 @@ FOR_BOTH(Pointer)
 void _FortranAAllocatableInitCharacterForAllocate(Descriptor *array,
                                                   int64_t length, int kind,
                                                   int rank, int corank) {
-  if (may_change(array))
-    array->element_size = length > 0 ? (size_t)length * (size_t)kind : 0;
+  if (!may_change(array))
+    return;
+  __ferry_set_intrinsic_type(array, CATEGORY_CHARACTER, kind);
+  array->element_size = length > 0 ? (size_t)length * (size_t)kind : 0;
 }
 
 void _FortranAPointerNullifyCharacter(Descriptor *array, int64_t length,
@@ -129,6 +139,32 @@ void _FortranAPointerNullifyCharacter(Descriptor *array, int64_t length,
   array->base = NULL;
   _FortranAAllocatableInitCharacterForAllocate(array, length, kind, rank,
                                                corank);
+}
+
+void _FortranAAllocatableInitDerivedForAllocate(Descriptor *array,
+                                                const RecordType *type,
+                                                int rank, int corank) {
+  if (may_change(array))
+    __ferry_set_type(array, type);
+}
+
+void _FortranAPointerNullifyDerived(Descriptor *array, const RecordType *type,
+                                    int rank, int corank) {
+  array->base = NULL;
+  __ferry_set_type(array, type);
+}
+
+void _FortranAAllocatableInitIntrinsicForAllocate(Descriptor *array,
+                                                  int category, int kind,
+                                                  int rank, int corank) {
+  if (may_change(array))
+    __ferry_set_intrinsic_type(array, category, kind);
+}
+
+void _FortranAPointerNullifyIntrinsic(Descriptor *array, int category, int kind,
+                                      int rank, int corank) {
+  array->base = NULL;
+  __ferry_set_intrinsic_type(array, category, kind);
 }
 
 int _FortranAMoveAlloc(Descriptor *to, Descriptor *from,
@@ -139,6 +175,8 @@ int _FortranAMoveAlloc(Descriptor *to, Descriptor *from,
   __ferry_take_shape(to, from);
   to->base = from->base;
   from->base = NULL;
+  if (declared)
+    __ferry_set_type(from, declared);
   return 0;
 }
 

@@ -38,7 +38,18 @@ __attribute__((noinline)) void __ferry_copy_elements(const Descriptor *to,
   copy_bits(to, from);
   if (__ferry_owns_storage(from))
     for (int64_t i = 0, count = element_count(to); i < count; i++)
-      __ferry_copy_components(element(to, i), record_type(from));
+      __ferry_copy_components(element(to, i),
+                              __ferry_own_type(record_type(from)));
+}
+
+__attribute__((noinline)) void __ferry_copy_element(const Descriptor *to,
+                                                    int64_t to_index,
+                                                    const Descriptor *from,
+                                                    int64_t from_index) {
+  char *target = element(to, to_index);
+  copy_bytes(target, element(from, from_index), to->element_size);
+  if (__ferry_owns_storage(from))
+    __ferry_copy_components(target, __ferry_own_type(record_type(from)));
 }
 
 typedef struct {
@@ -68,25 +79,20 @@ static bool has_same_shape(const Descriptor *to, const Descriptor *from) {
   return true;
 }
 
-static size_t size_of(const Descriptor *array) {
-  return sizeof *array + (array->rank * sizeof(Dimension)) +
-         (type_slot(array) ? sizeof(void *) : 0);
-}
-
 static void fill_new_storage(Descriptor *to, const Descriptor *from) {
   size_t bytes = __ferry_lay_out(to);
   to->base = __ferry_allocate(bytes);
   __ferry_copy_elements(to, from);
 }
 
-/* On the heap, since one of the highest rank is large for a thread's stack. */
-static Descriptor *duplicate(const Descriptor *array) {
-  return memcpy(__ferry_allocate(size_of(array)), array, size_of(array));
+Descriptor *__ferry_duplicate(const Descriptor *array) {
+  return memcpy(__ferry_allocate(descriptor_size(array)), array,
+                descriptor_size(array));
 }
 
 static void reallocate(Descriptor *to, const Descriptor *from,
                        bool keeps_length) {
-  Descriptor *old = duplicate(to);
+  Descriptor *old = __ferry_duplicate(to);
   __ferry_take_shape(to, from);
   if (keeps_length)
     to->element_size = old->element_size;
@@ -96,7 +102,7 @@ static void reallocate(Descriptor *to, const Descriptor *from,
 }
 
 static void assign_through_copy(const Descriptor *to, const Descriptor *from) {
-  Descriptor *copy = duplicate(from);
+  Descriptor *copy = __ferry_duplicate(from);
   fill_new_storage(copy, from);
   _FortranADestroyWithoutFinalization(to);
   __ferry_copy_elements(to, copy);
@@ -139,6 +145,17 @@ void _FortranAAssignExplicitLengthCharacter(Descriptor *to,
   assign(to, from, true, (Statement){file, line});
 }
 
+/* An array keeps its bounds when a scalar gives it another type. */
+void _FortranAAssignPolymorphic(Descriptor *to, const Descriptor *from,
+                                const char *file, int line) {
+  if (to->attribute == ATTRIBUTE_ALLOCATABLE && to->base && from->base &&
+      (to->type != from->type || __ferry_own_type(record_type(to)) !=
+                                     __ferry_own_type(record_type(from))))
+    reallocate(to, from, false);
+  else
+    assign(to, from, false, (Statement){file, line});
+}
+
 /* The left side is the compiler's own, and holds nothing yet. */
 void _FortranAAssignTemporary(Descriptor *to, const Descriptor *from,
                               const char *file, int line) {
@@ -151,7 +168,7 @@ void _FortranAAssignTemporary(Descriptor *to, const Descriptor *from,
 /* A contiguous copy of an argument, which borrows its records' components. */
 void _FortranACopyInAssign(Descriptor *copy, const Descriptor *variable,
                            const char *file, int line) {
-  memcpy(copy, variable, size_of(variable));
+  memcpy(copy, variable, descriptor_size(variable));
   copy->attribute = ATTRIBUTE_ALLOCATABLE;
   copy->base = __ferry_allocate(__ferry_lay_out(copy));
   copy_bits(copy, variable);

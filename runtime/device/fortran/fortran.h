@@ -11,6 +11,7 @@ enum { ATTRIBUTE_OTHER, ATTRIBUTE_POINTER, ATTRIBUTE_ALLOCATABLE };
 
 /* The codes of ISO_Fortran_binding.h that flang uses. */
 enum {
+  TYPE_NONE = 0xff,
   TYPE_INTEGER_1 = 7,
   TYPE_INTEGER_8 = 10,
   TYPE_LOGICAL_2 = 13,
@@ -74,6 +75,43 @@ static inline int64_t load_integer(const void *address, size_t size) {
                      : *(const int64_t *)address;
 }
 
+static inline bool is_true(const Descriptor *mask, int64_t index) {
+  return load_integer(element(mask, index), mask->element_size) != 0;
+}
+
+static inline void store_integer(void *address, size_t size, __int128 value) {
+  memcpy(address, &value, size);
+}
+
+static inline bool is_integer(const Descriptor *array) {
+  return array->type >= TYPE_INTEGER_1 && array->type <= TYPE_INTEGER_8;
+}
+
+static inline bool is_logical(const Descriptor *array) {
+  return array->type == TYPE_LOGICAL_1 ||
+         (array->type >= TYPE_LOGICAL_2 && array->type <= TYPE_LOGICAL_8);
+}
+
+static inline bool is_real(const Descriptor *array) {
+  return array->type == TYPE_REAL_4 || array->type == TYPE_REAL_8;
+}
+
+static inline bool is_complex(const Descriptor *array) {
+  return array->type == TYPE_COMPLEX_4 || array->type == TYPE_COMPLEX_8;
+}
+
+/* A part of an element of any of the numeric types. Part 1 is the imaginary. */
+static inline double load_number(const Descriptor *array, const void *address,
+                                 int part) {
+  if (part && !is_complex(array))
+    return 0;
+  if (is_integer(array))
+    return (double)load_integer(address, array->element_size);
+  return array->type == TYPE_REAL_4 || array->type == TYPE_COMPLEX_4
+             ? ((const float *)address)[part]
+             : ((const double *)address)[part];
+}
+
 static inline const RecordType **type_slot(const Descriptor *array) {
   return array->extra & 1 ? (const RecordType **)&array->dimensions[array->rank]
                           : NULL;
@@ -83,6 +121,53 @@ static inline const RecordType *record_type(const Descriptor *array) {
   return array->type == TYPE_RECORD && type_slot(array) ? *type_slot(array)
                                                         : NULL;
 }
+
+/* With its address of a type, if it has one. */
+static inline size_t descriptor_size(const Descriptor *array) {
+  return sizeof *array + (array->rank * sizeof(Dimension)) +
+         (type_slot(array) ? sizeof(void *) : 0);
+}
+
+/* The elements of an array that a reduction or a shift takes together: all of
+ * them or, with DIM=, one line. */
+typedef struct {
+  const Descriptor *array, *mask; /* The mask may be null. */
+  int64_t first, step, count;     /* In array element order. */
+} Run;
+
+static inline Run whole(const Descriptor *array, const Descriptor *mask) {
+  return (Run){array, mask, 0, 1, element_count(array)};
+}
+
+/* The run's element, or null where the mask is false. */
+static inline const void *chosen(Run run, int64_t i) {
+  int64_t index = run.first + (i * run.step);
+  return !run.mask || is_true(run.mask, index) ? element(run.array, index)
+                                               : NULL;
+}
+
+/* lines.c */
+void __ferry_check_dim(int dim, int rank, Statement where);
+/* The lines along a dimension are numbered as the elements of an array that
+ * lacks it. */
+Run __ferry_line(Run all, int dim, int64_t number);
+/* Begins a function's result, whose extents are then for the caller to set. */
+void __ferry_begin_result(Descriptor *result, int rank, int type, size_t size);
+/* Allocates it, and gives the number of its elements. */
+int64_t __ferry_allocate_result(Descriptor *result);
+/* Both at once, for a result with an element for each line of an array. */
+int64_t __ferry_result_of_lines(Descriptor *result, const Descriptor *array,
+                                int dim, int type, size_t size,
+                                Statement where);
+
+/* strings.c */
+int _FortranACharacterCompareScalar1(const unsigned char *x,
+                                     const unsigned char *y, size_t x_length,
+                                     size_t y_length);
+
+/* polymorphism.c */
+/* The device's description of a type that may be named by the host's. */
+const RecordType *__ferry_own_type(const RecordType *type);
 
 /* stop.c */
 _Noreturn void __ferry_crash(Statement where, const char *problem);
@@ -117,7 +202,12 @@ void __ferry_free_components(char *record, const RecordType *type);
 void _FortranADestroyWithoutFinalization(const Descriptor *array);
 
 /* assign.c */
+/* On the heap, since one of the highest rank is large for a thread's stack. */
+Descriptor *__ferry_duplicate(const Descriptor *array);
 /* Assigns to storage that holds nothing yet, and does not overlap. */
 void __ferry_copy_elements(const Descriptor *to, const Descriptor *from);
+/* The same for one element of each. */
+void __ferry_copy_element(const Descriptor *to, int64_t to_index,
+                          const Descriptor *from, int64_t from_index);
 
 #endif

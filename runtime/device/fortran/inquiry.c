@@ -1,11 +1,10 @@
 /* Questions about an array's shape that flang does not answer in place, such as
  * those with a DIM= that is not constant, and TRANSFER. */
-#include "runtime/device/fortran/fortran.h"
+#include "runtime/device/fortran/types.h"
 
 static Dimension dimension_of(const Descriptor *array, int dim,
                               Statement where) {
-  if (dim < 1 || dim > array->rank)
-    __ferry_crash(where, "DIM= is not a dimension of the array");
+  __ferry_check_dim(dim, array->rank, where);
   Dimension dimension = array->dimensions[dim - 1];
   return dimension.extent ? dimension : (Dimension){.lower = 1};
 }
@@ -28,9 +27,41 @@ void _FortranAUbound(char *result, const Descriptor *array, int kind,
                      const char *file, int line) {
   for (int dim = 1; dim <= array->rank; dim++, result += kind) {
     Dimension dimension = dimension_of(array, dim, (Statement){file, line});
-    __int128 upper = dimension.lower + dimension.extent - 1;
-    memcpy(result, &upper, (size_t)kind);
+    store_integer(result, (size_t)kind, dimension.lower + dimension.extent - 1);
   }
+}
+
+void _FortranALbound(char *result, const Descriptor *array, int kind,
+                     const char *file, int line) {
+  for (int dim = 1; dim <= array->rank; dim++, result += kind)
+    store_integer(result, (size_t)kind,
+                  _FortranALboundDim(array, dim, file, line));
+}
+
+void _FortranAShape(char *result, const Descriptor *array, int kind,
+                    const char *file, int line) {
+  for (int i = 0; i < array->rank; i++, result += kind)
+    store_integer(result, (size_t)kind, array->dimensions[i].extent);
+}
+
+bool _FortranAIsAssumedSize(const Descriptor *array) {
+  return array->rank && array->dimensions[array->rank - 1].extent == -1;
+}
+
+/* What an assumed-rank dummy gets: lower bounds that are kept, ones or
+ * zeros. */
+void _FortranACopyAndUpdateDescriptor(Descriptor *to, const Descriptor *from,
+                                      const RecordType *type, uint8_t attribute,
+                                      int bounds) {
+  enum { KEPT, ONES };
+  memcpy(to, from, descriptor_size(from));
+  to->attribute = attribute;
+  if (type) {
+    to->extra |= 1;
+    __ferry_set_type(to, type);
+  }
+  for (int i = 0; i < to->rank && bounds != KEPT; i++)
+    to->dimensions[i].lower = bounds == ONES;
 }
 
 /* The result has `count` elements, and is a scalar if its rank is 0. */

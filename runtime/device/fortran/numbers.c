@@ -1,5 +1,5 @@
 /* The intrinsics of reals that flang leaves to its library. Single precision is
- * computed in double, where each of these is exact. */
+ * computed in double. */
 #include "runtime/device/fortran/fortran.h"
 #include "runtime/device/math/real.h"
 
@@ -37,6 +37,22 @@ static double spacing(double x, int digits, double tiny) {
   return x == 0 ? tiny : __builtin_fmax(scale(1, exponent(x) - digits), tiny);
 }
 
+/* Where erfc is about to underflow, its asymptotic series takes over. Below
+ * that, the rounding error of the square is put back. */
+static double erfc_scaled(double x) {
+  const double large = 25, root_of_pi = 1.7724538509055160273;
+  if (x < large) {
+    double square = x * x, scaled = exp(square) * erfc(x);
+    return __builtin_isinf(scaled)
+               ? scaled
+               : scaled * (1 + __builtin_fma(x, x, -square));
+  }
+  double sum = 1;
+  for (int odd = 15; odd > 0; odd -= 2)
+    sum = 1 - (sum * odd / (2 * x * x));
+  return sum / (x * root_of_pi);
+}
+
 #define FOR_KIND(kind, Real, digits, tiny)                                     \
   Real _FortranAModReal##kind(Real a, Real p, const char *file, int line) {    \
     return (Real)mod(a, p, (Statement){file, line});                           \
@@ -45,6 +61,7 @@ static double spacing(double x, int digits, double tiny) {
     return (Real)modulo(a, p, (Statement){file, line});                        \
   }                                                                            \
   int32_t _FortranAExponent##kind##_4(Real x) { return exponent(x); }          \
+  int64_t _FortranAExponent##kind##_8(Real x) { return exponent(x); }          \
   Real _FortranAFraction##kind(Real x) { return (Real)fraction(x); }           \
   Real _FortranAScale##kind(Real x, int64_t n) { return (Real)scale(x, n); }   \
   Real _FortranASetExponent##kind(Real x, int64_t n) {                         \
@@ -56,13 +73,7 @@ static double spacing(double x, int digits, double tiny) {
   Real _FortranARRSpacing##kind(Real x) {                                      \
     return (Real)scale(__builtin_fabs(fraction(x)), digits);                   \
   }                                                                            \
-  Real _FortranANorm2_##kind(const Descriptor *array, const char *file,        \
-                             int line, int dim) {                              \
-    double norm = 0;                                                           \
-    for (int64_t i = 0, count = element_count(array); i < count; i++)          \
-      norm = hypot(norm, *(const Real *)element(array, i));                    \
-    return (Real)norm;                                                         \
-  }
+  Real _FortranAErfcScaled##kind(Real x) { return (Real)erfc_scaled(x); }
 
 FOR_KIND(4, float, __FLT_MANT_DIG__, __FLT_MIN__)
 FOR_KIND(8, double, __DBL_MANT_DIG__, __DBL_MIN__)

@@ -1,50 +1,6 @@
 /* Default initialisation and allocatable components, by the tables in which
- * flang describes each derived type: see its module __fortran_type_info. */
-#include "runtime/device/fortran/fortran.h"
-
-typedef struct {
-  char kind[8];
-  int64_t value;
-} Bound;
-
-enum { DATA = 1, POINTER, ALLOCATABLE };
-enum {
-  CATEGORY_INTEGER,
-  CATEGORY_REAL = 2,
-  CATEGORY_COMPLEX,
-  CATEGORY_CHARACTER,
-  CATEGORY_LOGICAL,
-  CATEGORY_RECORD
-};
-
-/* Each table is a descriptor, of which only the address is read. */
-typedef struct {
-  char name[24];
-  uint8_t genre, category, kind, rank;
-  uint64_t offset;
-  Bound length;
-  const RecordType *type;
-  char rest_of_type[32], length_parameters[64];
-  const Bound *bounds;
-  char rest_of_bounds[80];
-  const void *initial;
-} Component;
-
-struct RecordType {
-  char bindings[64], name[24];
-  uint64_t size;
-  char uninstantiated[40], kind_parameters[48], length_parameters[48];
-  const Component *components;
-  char rest_of_components[24];
-  int64_t component_count;
-  char end_of_components[24], procedure_pointers[64], special_bindings[64];
-  uint32_t special_set;
-  bool has_parent, needs_no_initialization, needs_no_destruction,
-      needs_no_finalization, has_no_defined_assignment;
-};
-
-_Static_assert(sizeof(Component) == 256 && sizeof(RecordType) == 440,
-               "flang's sizes");
+ * flang describes each derived type. */
+#include "runtime/device/fortran/types.h"
 
 static int64_t count_of(const Component *component) {
   int64_t count = 1;
@@ -67,29 +23,11 @@ static size_t element_size_of(const Component *component) {
   }
 }
 
-static uint8_t type_code_of(const Component *component) {
-  int size_class = __builtin_ctz(component->kind | 16U);
-  switch (component->category) {
-  case CATEGORY_RECORD:
-    return TYPE_RECORD;
-  case CATEGORY_CHARACTER:
-    return size_class ? TYPE_CHARACTER_2 + size_class - 1 : TYPE_CHARACTER_1;
-  case CATEGORY_LOGICAL:
-    return size_class ? TYPE_LOGICAL_2 + size_class - 1 : TYPE_LOGICAL_1;
-  case CATEGORY_COMPLEX:
-    return TYPE_COMPLEX_4 + size_class - 2;
-  case CATEGORY_REAL:
-    return TYPE_REAL_4 + size_class - 2;
-  default:
-    return TYPE_INTEGER_1 + size_class;
-  }
-}
-
 static void establish(Descriptor *array, const Component *component) {
   *array = (Descriptor){.element_size = element_size_of(component),
                         .version = DESCRIPTOR_VERSION,
                         .rank = component->rank,
-                        .type = type_code_of(component),
+                        .type = type_code(component->category, component->kind),
                         .attribute = component->genre == POINTER
                                          ? ATTRIBUTE_POINTER
                                          : ATTRIBUTE_ALLOCATABLE,
@@ -107,10 +45,22 @@ typedef struct {
   char *block; /* To free when the records in it are done. */
 } Level;
 
-typedef enum { INITIALIZE, COPY, FREE } Action;
+/* BORROW points the allocatable components at those of another record, which
+ * lies `distance` bytes further on. CLONE is a COPY that reads only records. */
+typedef enum { INITIALIZE, BORROW, COPY, CLONE, FREE } Action;
+
+static void borrow(Descriptor *array, const Descriptor *lender) {
+  if (!lender->base)
+    return;
+  const char *end = (const char *)&lender->dimensions[lender->rank];
+  memcpy(array, lender, (size_t)(end - (const char *)lender));
+  if (type_slot(lender))
+    *type_slot(array) = *type_slot(lender);
+}
 
 /* Acts on one component, and gives the records within it that come next. */
-static Level visit(Action action, char *at, const Component *component) {
+static Level visit(Action action, char *at, const Component *component,
+                   ptrdiff_t distance) {
   Descriptor *array = (Descriptor *)at;
   if (component->genre == DATA && action == INITIALIZE && component->initial) {
     memcpy(at, component->initial,
@@ -123,24 +73,27 @@ static Level visit(Action action, char *at, const Component *component) {
                : (Level){0};
   if (action == INITIALIZE)
     establish(array, component);
-  if (component->genre != ALLOCATABLE || !array->base)
+  if (action == BORROW && component->genre == ALLOCATABLE)
+    borrow(array, (const Descriptor *)(at + distance));
+  if (action == BORROW || component->genre != ALLOCATABLE || !array->base)
     return (Level){0};
 
   /* The descriptor's own type may be an address on the host. */
   char *old = array->base;
   size_t bytes = array->element_size * (size_t)element_count(array);
-  array->base =
-      action == COPY ? memcpy(__ferry_allocate(bytes), old, bytes) : NULL;
+  array->base = action == FREE ? NULL : __ferry_allocate(bytes);
+  if (action == COPY || (action == CLONE && array->type == TYPE_RECORD))
+    memcpy(array->base, old, bytes);
   const RecordType *type =
       component->type && component->type->size == array->element_size
           ? component->type
-          : record_type(array);
-  return (Level){action == COPY ? array->base : old, type, element_count(array),
+          : __ferry_own_type(record_type(array));
+  return (Level){action == FREE ? old : array->base, type, element_count(array),
                  0, action == FREE ? old : NULL};
 }
 
-__attribute__((noinline)) static void walk(Action action, void *record,
-                                           const RecordType *type) {
+__attribute__((noinline)) static void
+walk(Action action, void *record, const RecordType *type, ptrdiff_t distance) {
   enum { DEEPEST = 16 };
   Level levels[DEEPEST + 1];
   levels[0] = (Level){record, type, 1, 0, NULL};
@@ -156,17 +109,18 @@ __attribute__((noinline)) static void walk(Action action, void *record,
       __ferry_fail("records are nested more than 16 deep");
     } else {
       const Component *component = &level->type->components[level->component++];
-      level[1] = visit(action, level->record + component->offset, component);
+      level[1] =
+          visit(action, level->record + component->offset, component, distance);
       level++;
     }
   }
 }
 
 void __ferry_initialize_records(const Descriptor *array) {
-  const RecordType *type = record_type(array);
+  const RecordType *type = __ferry_own_type(record_type(array));
   if (type && !type->needs_no_initialization)
     for (int64_t i = 0, count = element_count(array); i < count; i++)
-      walk(INITIALIZE, element(array, i), type);
+      walk(INITIALIZE, element(array, i), type, 0);
 }
 
 /* The descriptor of a mapped array names the host's table of its type, which a
@@ -187,11 +141,11 @@ bool __ferry_owns_storage(const Descriptor *array) {
 }
 
 void __ferry_copy_components(char *record, const RecordType *type) {
-  walk(COPY, record, type);
+  walk(COPY, record, type, 0);
 }
 
 void __ferry_free_components(char *record, const RecordType *type) {
-  walk(FREE, record, type);
+  walk(FREE, record, type, 0);
 }
 
 void _FortranAInitialize(const Descriptor *array, const char *file, int line) {
@@ -199,23 +153,28 @@ void _FortranAInitialize(const Descriptor *array, const char *file, int line) {
 }
 
 /* A private copy's components are allocated where the original's are. Their
- * values are undefined, so they may as well be the original's. */
+ * values are undefined, and the original's need not be on the device. The other
+ * components keep their default values. */
 void _FortranAInitializeClone(const Descriptor *clone,
                               const Descriptor *original, const char *file,
                               int line) {
-  if (__ferry_owns_storage(original))
-    __ferry_copy_elements(clone, original);
+  if (!__ferry_owns_storage(original))
+    return;
+  for (int64_t i = 0, count = element_count(clone); i < count; i++) {
+    char *record = element(clone, i);
+    walk(BORROW, record, record_type(clone), element(original, i) - record);
+    walk(CLONE, record, record_type(clone), 0);
+  }
 }
 
 void _FortranADestroyWithoutFinalization(const Descriptor *array) {
   if (array->base && __ferry_owns_storage(array))
     for (int64_t i = 0, count = element_count(array); i < count; i++)
-      walk(FREE, element(array, i), record_type(array));
+      walk(FREE, element(array, i), __ferry_own_type(record_type(array)), 0);
 }
 
 /* flang calls this for variables of the kernel's own. */
 void _FortranADestroy(const Descriptor *array) {
-  if (record_type(array) && !record_type(array)->needs_no_finalization)
-    __ferry_fail("a FINAL procedure cannot be called on a GPU");
+  __ferry_refuse_final(array);
   _FortranADestroyWithoutFinalization(array);
 }

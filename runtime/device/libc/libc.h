@@ -20,6 +20,10 @@ size_t strlen(const char *text);
 /* Like malloc, but never null: it ends the program if the heap is full. */
 void *__ferry_allocate(size_t bytes);
 
+/* assert.c */
+int puts(const char *text);
+_Noreturn void abort(void);
+
 /* host.c */
 typedef struct {
   const char *bytes;

@@ -54,8 +54,8 @@ void *__kmpc_reduction_get_fixed_buffer(void) {
   return __ferry_launch->reduction_buffer;
 }
 
-/* The teams take turns at the buffer's first slot, and the last one reads it.
- */
+/* The teams take turns at the buffer's first slot, and the last one reads
+ * it. */
 int32_t __kmpc_nvptx_teams_reduce_nowait_v2(
     const Ident *ident, void *buffer, uint32_t slots, uint64_t bytes,
     void *list, Shuffle *shuffle, Gather *gather, BufferStep *store,

@@ -174,3 +174,23 @@ __kmpc_parallel_60(const Ident *ident, int32_t thread, int32_t is_parallel,
   if (is_joint)
     sync_block(BARRIER_FORK_JOIN);
 }
+
+/* The device link gives these three to a kernel that never reads its team's
+ * state. In generic mode such a kernel has no parallel region. */
+__attribute__((always_inline)) int32_t
+__ferry_lean_init(const KernelEnvironment *kernel, LaunchEnvironment *launch) {
+  return (kernel->mode & MODE_SPMD) || hardware_thread() == 0
+             ? -1
+             : (int32_t)hardware_thread();
+}
+
+__attribute__((always_inline)) void __ferry_lean_deinit(void) {}
+
+__attribute__((always_inline)) void
+__ferry_lean_parallel(const Ident *ident, int32_t thread, int32_t is_parallel,
+                      int32_t num_threads, int32_t proc_bind,
+                      void (*region)(void), Work *work, void **arguments,
+                      int64_t count, int32_t is_strict) {
+  if (num_threads <= 0 || hardware_thread() < (uint32_t)num_threads)
+    call_region(region, arguments, count);
+}

@@ -1,17 +1,9 @@
 /* The routines that ask where a thread is, and that read or set OpenMP's
  * control variables. Of those, only the number of threads can be changed. */
+#include "runtime/device/openmp/environment.h"
 #include "runtime/device/openmp/team.h"
 
 enum { SCHEDULE_STATIC = 1, DEFAULT_ALLOCATOR = 1 };
-
-typedef struct {
-  uint32_t debug_kind, device_count, device_number, dynamic_memory;
-  uint64_t clock_frequency, indirect_calls, indirect_call_count, parallelism;
-} DeviceEnvironment;
-
-/* libomptarget finds it by name, and fills it in when it loads the image. */
-__attribute__((used, retain, weak, visibility("protected"))) __gpu_constant
-    DeviceEnvironment __omp_rtl_device_environment;
 
 int32_t __kmpc_global_thread_num(const Ident *ident) {
   return (int32_t)hardware_thread();

@@ -23,7 +23,7 @@ calls = collections.defaultdict(list)
 for line in Path(sys.argv[2]).read_text().splitlines():
     if start := re.search(r" at (.*) with \d+ arguments:", line):
         calls[start[1]].append(call := [])
-    elif entry := re.search(r"info: \w+\((.*)\)\[(\d+)\]", line):
+    elif entry := re.search(r"info: [\w:]+\((.*)\)\[(\d+)\]", line):
         call.append((entry[1], int(entry[2])))
 
 checked = 0

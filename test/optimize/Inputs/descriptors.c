@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 typedef int *Launch(int *data);
-Launch attach_map, attach_member, never_attached, attached_before, checked;
+Launch attach_map, attach_member, not_found, never_attached, attached_before,
+    checked;
 int64_t written(int *data), escaped(int *data);
 
 static void report(const char *name, Launch *launch) {
@@ -19,6 +20,7 @@ int main(int argc, char **argv) {
     return checked(data) == NULL;
   report("attach_map", attach_map);
   report("attach_member", attach_member);
+  report("not_found", not_found);
   report("never_attached", never_attached);
   report("attached_before", attached_before);
   printf("written: %d\n", (int)written(data));

@@ -2,24 +2,31 @@
 module elsewhere
   implicit none
   integer, target :: first(2) = 1, second(2) = 2
-  integer, pointer :: exported(:)
+  integer, pointer :: exported(:), linked(:)
+  !$omp declare target link(linked)
+  !$omp declare target(exported)
   integer :: shared_data(2) = 0
   integer :: stage = 0
   !$omp declare target(stage)
 contains
-  ! Leaves `p` resident, and on the device pointing at `second`.
+  ! Leaves `p` resident and attached to `first`. On the host it then points at `second`.
   subroutine repoint(p)
     integer, pointer :: p(:)
     p => first
     !$omp target enter data map(to: first, second, p)
-    !$omp target
-    p => second
-    !$omp end target
+    p(0:) => second
   end subroutine
 
-  subroutine repoint_exported()
-    call repoint(exported)
-  end subroutine
+  ! What the resident descriptor of `exported` says.
+  integer function last_exported()
+    !$omp declare target
+    last_exported = exported(1) + 10*lbound(exported, 1)
+  end function
+
+  integer function first_linked()
+    !$omp declare target
+    first_linked = linked(1)
+  end function
 
   subroutine overwrite(x)
     integer :: x(2)

@@ -155,7 +155,7 @@ class Chooser:
         # A copy of a value need not keep the bits that its type leaves unused.
         if kind == "target" and shape.text not in ("i1", "i24") and self.chance(0.08):
             return Map(shape, frozenset(["to"]), by_copy=True)
-        if isinstance(shape, Pointer) and self.is_new and self.chance(0.7):
+        if isinstance(shape, Pointer) and self.chance(0.7):
             return self.pointee(shape, kind, shared, ())
         item = self.plain(shape, kind, shared)
         if isinstance(shape, Record) and not item.mapper and self.chance(0.85):

@@ -54,8 +54,8 @@ void point(int64_t variable, int64_t offset, void *target) {
          sizeof target);
 }
 
-/* New values everywhere, so that a copy too many shows as well as one too few.
- */
+/* New values everywhere, so that a copy too many shows as well as one too
+ * few. */
 void refill(void) {
   ++epoch;
   for (int64_t n = 0; n < variable_count; ++n) {

@@ -4,11 +4,12 @@ It knows nothing of runtime entries. A construct names bytes of variables, each
 with a map type. A variable's named bytes get device storage and a reference
 count together, which a construct changes once. Data moves when the storage is
 made or given up, or under `always`. An attached pointer moves in neither direction.
+`delete` on a pointee only releases its pointer, and a descriptor that is a member.
 """
 
 from dataclasses import dataclass, field
 
-from shapes import POINTER_SIZE, Array, Map, follow
+from shapes import POINTER_SIZE, Array, Map, Record, follow
 
 ANY = None  # a byte whose value the rules leave open
 ABSENT = "absent"
@@ -27,9 +28,6 @@ class AddressByte:
 class Piece:
     offsets: set
     words: frozenset
-    # Where a member has another map type than its record, compilers differ on
-    # whether the record's applies too.
-    doubtful: set = field(default_factory=set)
 
 
 @dataclass
@@ -57,16 +55,25 @@ def named_bytes(shape, section, start):
     return set().union(*(span(start + at, shape.element.size) for at in shape.offsets(section)))
 
 
+def describes_pointee(member, members):
+    """Whether a member is a Fortran descriptor whose data are mapped too."""
+    return (isinstance(member.shape, Record) and member.shape.is_descriptor
+            and len(member.shape.fields) > 3
+            and any(other.is_pointee and other.path == member.path + (0,) for other in members))
+
+
 def add_demands(demands, item, variable, start=0, outer=None, in_kernel=False):
     """Adds what a list item asks for. `outer` is the map type that a mapper was used with."""
     demand = demands.setdefault(variable, Demand())
     words = item.words
     if outer is not None:
         words = (words & outer & {"to", "from"}) | (outer & PASSED_TO_MAPPERS)
+    # A mapper's user has named the whole record.
+    spared = {"delete"} if outer is None else set()
     if item.is_pointee:
         pointee = variable.pointers[start]
         if item.attach == "implied":
-            demand.pieces.append(Piece(span(start, POINTER_SIZE), words))
+            demand.pieces.append(Piece(span(start, POINTER_SIZE), words - spared))
         demand.attachments.append((start, pointee, item.attach))
         if pointee:
             data = Map(pointee.shape, item.words, section=item.section, mapper=item.mapper)
@@ -78,18 +85,22 @@ def add_demands(demands, item, variable, start=0, outer=None, in_kernel=False):
         for at in item.shape.offsets(item.section) if isinstance(item.shape, Array) else [0]:
             add_demands(demands, item.mapper.map, variable, start + at, words)
         return
-    doubtful = set()
+    of_members = set()
     for member in item.members:
         at = start + follow(item.shape, member.path)[1]
+        first = len(demand.pieces)
         add_demands(demands, member, variable, at, outer)
+        if describes_pointee(member, item.members):
+            demand.pieces[first].words -= spared
         if not member.is_pointee or member.attach == "implied":
             section = None if member.is_pointee else member.section
-            doubtful |= named_bytes(member.shape, section, at)
+            of_members |= named_bytes(member.shape, section, at)
         elif len(item.members) > 1 or outer is not None or in_kernel:
             # Naming a pointee does not map its pointer, but this one lies in mapped storage.
-            demand.pieces.append(Piece(span(at, POINTER_SIZE), words - {"to", "from"}))
+            demand.pieces.append(Piece(span(at, POINTER_SIZE), words - {"to", "from"} - spared))
     if not item.is_partial:
-        demand.pieces.append(Piece(offsets, words, doubtful))
+        # A member moves by its own map type alone.
+        demand.pieces.append(Piece(offsets - of_members, words))
     if not offsets and item.path:
         demand.reserved |= span(start, item.shape.size)
 
@@ -141,7 +152,7 @@ class Model:
         kept = set().union(*(span(offset, POINTER_SIZE) for offset in storage.attached))
         # libomptarget 22 skips an `always, to` copy that has an attached pointer in its range.
         skips = direction == "to" and not anyway
-        certain = set().union(*(piece.offsets - piece.doubtful for piece in moving
+        certain = set().union(*(piece.offsets for piece in moving
                                 if not (skips and piece.offsets & kept)))
         for i in set().union(*(piece.offsets for piece in moving)) - kept:
             sink[i] = source[i] if i in certain or sink[i] == source[i] else ANY

@@ -10,13 +10,11 @@
 static void make_objects(const Build *build) {
   for (size_t i = 0; i < build->input_count; i++)
     if (build->inputs[i].kind != INPUT_LINKER)
-      ferry_compile(build, i,
-                    build->output
-                        ? build->output
-                        : ferry_text("./%s.o", build->inputs[i].stem));
+      ferry_compile(build, i, ferry_output_of(build, &build->inputs[i]));
 }
 
-static void make_program(const Build *build, const char *program) {
+static void make_program(const Build *build, const char *scratch,
+                         const char *program) {
   for (size_t i = 0; i < build->device_count; i++)
     if (build->devices[i].arch)
       ferry_require_gpu_tool(&build->launcher,
@@ -26,17 +24,19 @@ static void make_program(const Build *build, const char *program) {
     ferry_add_word(&inputs, build->inputs[i].kind == INPUT_LINKER
                                 ? build->inputs[i].word
                                 : ferry_compile(build, i, NULL));
-  ferry_link(build, &inputs, program);
+  const char *made = ferry_begin_output(scratch, program);
+  ferry_link(build, &inputs, made);
+  ferry_finish_output(&build->launcher, made, program);
 }
 
 void ferry_build(const Launcher *launcher, char **words) {
   Build build = ferry_read_build(launcher, words, false);
   const char *scratch = ferry_continue_in_scratch_folder();
   build.folder = build.save_temps ? "." : scratch;
-  if (build.compile_only)
+  if (build.goal != GOAL_PROGRAM)
     make_objects(&build);
   else
-    make_program(&build, build.output ? build.output : "a.out");
+    make_program(&build, scratch, ferry_output_of(&build, NULL));
   exit(EXIT_SUCCESS);
 }
 
@@ -48,7 +48,7 @@ void ferry_run(const Launcher *launcher, char **words) {
   build.folder = build.save_temps ? "." : scratch;
   const char *program =
       build.output ? build.output : ferry_text("%s/program", scratch);
-  make_program(&build, program);
+  make_program(&build, scratch, program);
 
   /* The program gets the user's own environment, so not through ferry_exec. */
   if (users_folder)

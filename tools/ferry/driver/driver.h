@@ -11,7 +11,10 @@
 _Noreturn void ferry_build(const Launcher *launcher, char **words);
 _Noreturn void ferry_run(const Launcher *launcher, char **words);
 
-typedef enum { INPUT_MLIR, INPUT_C, INPUT_LINKER } InputKind;
+/* LLVM IR and assembly are for the host alone, unless they hold devices'
+ * code. */
+typedef enum { INPUT_MLIR, INPUT_C, INPUT_HOST_CODE, INPUT_LINKER } InputKind;
+typedef enum { GOAL_PROGRAM, GOAL_OBJECT, GOAL_TEXT } Goal;
 
 /* A file or a linker flag. The linker minds their order. */
 typedef struct {
@@ -29,12 +32,17 @@ typedef struct {
   Launcher launcher;
   Input *inputs;
   size_t input_count;
+  Command read_files; /* The inputs, and the other files that flags name. */
   Device *devices;
   size_t device_count;
   const char *output;       /* NULL if not given. */
+  const char *dependencies; /* The file of -MF, likewise. */
   const char *optimization; /* Such as -O2. */
+  Goal goal;
   Command c_flags;
-  bool debug, compile_only, save_temps;
+  Command
+      code_flags; /* Such as -march: for the host, and for the CPU device. */
+  bool debug, save_temps, emits_llvm, is_shared, fast_math;
   char **program_arguments; /* Those after --. */
   const char *folder;       /* For intermediate files. */
 } Build;
@@ -44,12 +52,17 @@ typedef struct {
 /* Fails on a mistake, before any tool has run. */
 Build ferry_read_build(const Launcher *launcher, char **words, bool is_run);
 
-/* scratch.c */
+/* files.c */
 
-/* Makes a temporary folder, and returns its path in a child process, with
- * TMPDIR set to it. The parent removes the folder however the child ends, and
- * then ends in the same way. */
-const char *ferry_continue_in_scratch_folder(void);
+/* Fails if the inputs and the outputs do not fit each other. */
+void ferry_check_files(const Build *build);
+bool ferry_is_input(const Build *build, const char *path);
+/* The program, or where there is none, what one source is compiled to. */
+const char *ferry_output_of(const Build *build, const Input *source);
+/* Gives the file for the linker to write, which the second moves into place. */
+const char *ferry_begin_output(const char *scratch, const char *path);
+void ferry_finish_output(const Launcher *launcher, const char *made,
+                         const char *path);
 
 /* steps.c */
 
@@ -65,12 +78,16 @@ const char *ferry_compile(const Build *build, size_t index, const char *object);
   "-nogpulib", "-nogpuinc", "--cuda-feature=-ptx42",                           \
       "-Wno-unknown-cuda-version", "-Qunused-arguments"
 
-/* Ends the driver if the tool fails, which has then said why. */
-void ferry_run_step(const Launcher *launcher, const char *const *words);
 /* clang and the optimisation level. */
 Command ferry_clang(const Build *build);
 /* The devices' triples, between commas. */
 const char *ferry_triple_list(const Build *build);
+/* Adds the flags for code that runs on the host's processor. */
+void ferry_add_code_flags(const Build *build, Command *command);
+/* Completes and runs a command that makes the kind of file that is asked
+ * for. */
+void ferry_compile_for_host(const Build *build, Command *command,
+                            const char *source, const char *output);
 void ferry_compile_c(const Build *build, const char *source,
                      const char *object);
 void ferry_link(const Build *build, const Command *inputs, const char *program);

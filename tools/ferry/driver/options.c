@@ -15,17 +15,26 @@ static const char usage[] =
     "usage: ferry [OPTION...] build [FLAG...] FILE...\n"
     "       ferry [OPTION...] run [FLAG...] FILE... [-- ARGUMENT...]\n"
     "\n"
-    "Builds an OpenMP offload program from .mlir, .c, .o, .a and .so files.\n"
-    "'run' also runs it. For each OPTION, see ferry --help.\n"
+    "Builds an OpenMP offload program from .mlir, .c, .ll, .o, .a and .so "
+    "files.\n"
+    "The file - is a module on standard input. 'run' also runs the program.\n"
+    "For each OPTION, see ferry --help.\n"
     "\n"
     "  -o FILE               the program (a.out), or with -c the object file\n"
-    "  -c                    compile each source, and do not link\n"
+    "  -c, -S                compile each source to an object, or to assembly\n"
+    "  -emit-llvm            with those, to LLVM's bitcode or text instead\n"
+    "  -shared               link a shared library\n"
     "  --offload-arch=LIST   the devices: cpu (the default), sm_90, gfx90a...\n"
     "  -O0 -O1 -O2 -O3 -Os   optimise host and device code\n"
+    "  -ffast-math           let that change the results of floating-point "
+    "ops\n"
+    "  -march=, -m..., -f... passed on to clang, for the host and the CPU "
+    "device\n"
     "  -g                    add line tables\n"
     "  --save-temps          keep intermediate files in the current folder\n"
-    "  -I DIR, -D NAME       passed on to the C compiler\n"
-    "  -L DIR, -l NAME, -Wl, passed on to the linker\n";
+    "  -I, -D, -W..., -std=  passed on to the C compiler\n"
+    "  -L DIR, -l NAME, -Wl, passed on to the linker\n"
+    "  @FILE                 read more flags and files from FILE\n";
 
 static void *grown(void *items, size_t count, size_t size) {
   items = reallocarray(items, count + 1, size);
@@ -64,11 +73,22 @@ static void add_file(Build *build, const char *path) {
                path);
   else if (IS_ONE_OF(suffix, ".c"))
     input.kind = INPUT_C;
+  else if (IS_ONE_OF(suffix, ".ll", ".bc", ".s"))
+    input.kind = INPUT_HOST_CODE;
   else if (!IS_ONE_OF(suffix, ".o", ".a", ".so") && !strstr(name, ".so."))
     ferry_fail("cannot build '%s': a file's name must end in .mlir, .mlirbc, "
-               ".c, .o, .a or .so",
+               ".c, .ll, .bc, .s, .o, .a or .so",
                path);
   add_input(build, input);
+  ferry_add_word(&build->read_files, path);
+}
+
+static void add_standard_input(Build *build) {
+  for (size_t i = 0; i < build->input_count; i++)
+    if (strcmp(build->inputs[i].word, "-") == 0)
+      ferry_fail("standard input can be read only once");
+  add_input(build, (Input){INPUT_MLIR, "-", "stdin"});
+  ferry_add_word(&build->read_files, "/dev/stdin");
 }
 
 static Device device_named(const char *arch) {
@@ -95,24 +115,70 @@ static void add_device(Build *build, const char *arch) {
   build->devices[build->device_count++] = device;
 }
 
-/* The value of a two-letter flag, which is joined to it or the next word. */
-static const char *take_value(char ***words) {
+static const char *take_next(const char *const **words) {
   const char *flag = **words;
-  if (flag[2])
-    return flag + 2;
   if (!*++*words)
     ferry_fail("'%s' needs a value", flag);
   return **words;
 }
 
+/* The value of a two-letter flag, which is joined to it or the next word. */
+static const char *take_value(const char *const **words) {
+  return (**words)[2] ? **words + 2 : take_next(words);
+}
+
+/* The flags that only clang needs to understand. False for any other. */
+static bool pass_on(Build *build, const char *const **words) {
+  const char *flag = **words;
+  if (ferry_starts_with(flag, "-Wl,")) {
+    add_input(build, (Input){INPUT_LINKER, flag, NULL});
+  } else if (IS_ONE_OF(flag, "-Xlinker", "-rpath")) {
+    add_input(build, (Input){INPUT_LINKER, flag, NULL});
+    add_input(build, (Input){INPUT_LINKER, take_next(words), NULL});
+  } else if (flag[1] == 'l' || flag[1] == 'L') {
+    const char *word = ferry_text("-%c%s", flag[1], take_value(words));
+    add_input(build, (Input){INPUT_LINKER, word, NULL});
+  } else if (flag[1] == 'I' || flag[1] == 'D' || flag[1] == 'U') {
+    ferry_add_word(&build->c_flags,
+                   ferry_text("-%c%s", flag[1], take_value(words)));
+  } else if (IS_ONE_OF(flag, "-isystem", "-iquote", "-include", "-MF", "-MT",
+                       "-MQ")) {
+    const char *value = take_next(words);
+    ferry_add_words(&build->c_flags, WORDS(flag, value));
+    if (IS_ONE_OF(flag, "-include"))
+      ferry_add_word(&build->read_files, value);
+    if (IS_ONE_OF(flag, "-MF"))
+      build->dependencies = value;
+  } else if (flag[1] == 'W' || ferry_starts_with(flag, "-std=") ||
+             IS_ONE_OF(flag, "-w", "-pedantic", "-MD", "-MMD", "-MP")) {
+    ferry_add_word(&build->c_flags, flag);
+  } else if (IS_ONE_OF(flag, "-mllvm")) {
+    ferry_add_words(&build->code_flags, WORDS(flag, take_next(words)));
+  } else if (flag[1] == 'm' || flag[1] == 'f' || IS_ONE_OF(flag, "-pthread")) {
+    if (IS_ONE_OF(flag, "-ffast-math", "-fno-fast-math"))
+      build->fast_math = IS_ONE_OF(flag, "-ffast-math");
+    ferry_add_word(&build->code_flags, flag);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 /* Reads the flag at *words, and leaves *words at its last word. */
-static void read_flag(Build *build, char ***words) {
+static void read_flag(Build *build, const char *const **words) {
   const char *flag = **words;
   if (IS_ONE_OF(flag, "-h", "--help")) {
     fputs(usage, stdout);
     exit(EXIT_SUCCESS);
-  } else if (IS_ONE_OF(flag, "-c")) {
-    build->compile_only = true;
+  } else if (IS_ONE_OF(flag, "-")) {
+    add_standard_input(build);
+  } else if (IS_ONE_OF(flag, "-c", "-S")) {
+    build->goal =
+        flag[1] == 'S' || build->goal == GOAL_TEXT ? GOAL_TEXT : GOAL_OBJECT;
+  } else if (IS_ONE_OF(flag, "-emit-llvm")) {
+    build->emits_llvm = true;
+  } else if (IS_ONE_OF(flag, "-shared")) {
+    build->is_shared = true;
   } else if (IS_ONE_OF(flag, "-v")) {
     build->launcher.verbose = true;
   } else if (IS_ONE_OF(flag, "--save-temps", "-save-temps")) {
@@ -124,66 +190,59 @@ static void read_flag(Build *build, char ***words) {
   } else if (IS_ONE_OF(flag, "-O", "-O0", "-O1", "-O2", "-O3", "-Os", "-Oz",
                        "-Og")) {
     build->optimization = flag;
+  } else if (IS_ONE_OF(flag, "-Ofast")) {
+    build->optimization = "-O3";
+    build->fast_math = true;
+    ferry_add_word(&build->code_flags, "-ffast-math");
   } else if (ferry_starts_with(flag, "--offload-arch=")) {
     for (char *list = ferry_text("%s", strchr(flag, '=') + 1); list;)
       add_device(build, strsep(&list, ","));
-  } else if (ferry_starts_with(flag, "-Wl,")) {
-    add_input(build, (Input){INPUT_LINKER, flag, NULL});
+  } else if (ferry_starts_with(flag, "-fopenmp-targets=")) {
+    ferry_fail("name the devices with --offload-arch, as in cpu or sm_90");
   } else if (flag[1] == 'o') {
-    build->output = as_path(take_value(words));
-  } else if (flag[1] == 'l' || flag[1] == 'L') {
-    const char *word = ferry_text("-%c%s", flag[1], take_value(words));
-    add_input(build, (Input){INPUT_LINKER, word, NULL});
-  } else if (flag[1] == 'I' || flag[1] == 'D' || flag[1] == 'U') {
-    ferry_add_word(&build->c_flags,
-                   ferry_text("-%c%s", flag[1], take_value(words)));
+    const char *path = take_value(words);
+    build->output = strcmp(path, "-") == 0 ? path : as_path(path);
   } else if (ferry_add_option(&(Options){0}, flag)) {
     ferry_fail("'%s' goes before the command: ferry %s build ...", flag, flag);
-  } else {
+  } else if (!pass_on(build, words)) {
     ferry_fail("unknown flag '%s'; see ferry build --help", flag);
   }
 }
 
-static bool same_file(const char *a, const char *b) {
-  struct stat first, second;
-  return stat(a, &first) == 0 && stat(b, &second) == 0 &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static void check_files(const Build *build) {
-  size_t files = 0;
-  for (size_t i = 0; i < build->input_count; i++) {
-    const Input *input = &build->inputs[i];
-    if (!input->stem)
-      continue;
-    files++;
-    if (build->output && same_file(build->output, input->word))
-      ferry_fail("the output '%s' would overwrite an input", build->output);
-    if (build->compile_only && input->kind == INPUT_LINKER)
-      ferry_fail("'%s' is already compiled; remove it or -c", input->word);
-  }
-  if (!files)
-    ferry_fail("no input files; see ferry build --help");
-  if (build->compile_only && build->output && files > 1)
-    ferry_fail("with -c, -o names one object file, but there are %zu sources",
-               files);
+static void check_goal(const Build *build, bool is_run) {
+  if (is_run && (build->goal != GOAL_PROGRAM || build->is_shared))
+    ferry_fail("%s makes no program to run; use ferry build",
+               build->is_shared           ? "-shared"
+               : build->goal == GOAL_TEXT ? "-S"
+                                          : "-c");
+  if (build->goal == GOAL_PROGRAM && build->emits_llvm)
+    ferry_fail("-emit-llvm needs -c or -S");
+  if (build->goal == GOAL_PROGRAM && build->output &&
+      strcmp(build->output, "-") == 0)
+    ferry_fail("a program cannot go to standard output; name a file after -o");
 }
 
 Build ferry_read_build(const Launcher *launcher, char **words, bool is_run) {
   Build build = {.launcher = *launcher, .optimization = "-O0"};
+  Command own = {0};
+  /* A file whose name begins with @ is that file. */
   for (; *words && strcmp(*words, "--") != 0; words++)
-    if (**words == '-')
-      read_flag(&build, &words);
+    if (access(*words, F_OK) == 0)
+      ferry_add_word(&own, *words);
     else
-      add_file(&build, *words);
+      ferry_expand_word(&own, &build.read_files, *words);
+  for (const char *const *word = own.words; word && *word; word++)
+    if (**word == '-')
+      read_flag(&build, &word);
+    else
+      add_file(&build, *word);
   build.program_arguments = words + (*words != NULL);
   /* With no program to take them, the words after -- are files, as to clang. */
   for (words = build.program_arguments; !is_run && *words; words++)
     add_file(&build, *words);
-  if (is_run && build.compile_only)
-    ferry_fail("-c makes no program to run; use ferry build");
   if (!build.device_count)
     add_device(&build, launcher->options.simulate ? "sm_90" : "cpu");
-  check_files(&build);
+  check_goal(&build, is_run);
+  ferry_check_files(&build);
   return build;
 }

@@ -16,15 +16,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* What LLVM has no instruction or intrinsic for goes to libm. */
-#define LOWERING                                                               \
-  "convert-vector-to-scf,expand-strided-metadata,lower-affine,"                \
-  "convert-scf-to-cf,arith-expand,convert-vector-to-llvm,"                     \
-  "convert-complex-to-standard,convert-math-to-llvm,"                          \
-  "convert-math-to-funcs{min-width-of-fpowi-exponent=33},"                     \
-  "convert-math-to-libm,convert-to-llvm,"                                      \
-  "reconcile-unrealized-casts"
-
 /* One source on its way to an object file. */
 typedef struct {
   const Build *build;
@@ -48,8 +39,11 @@ static const char *unique_stem(const Build *build, size_t index) {
 
 static const char *intermediate(const Unit *unit, const char *side,
                                 const char *suffix) {
-  return ferry_text("%s/%s-%s.%s", unit->build->folder, unit->stem, side,
-                    suffix);
+  const char *path =
+      ferry_text("%s/%s-%s.%s", unit->build->folder, unit->stem, side, suffix);
+  return ferry_is_input(unit->build, path)
+             ? intermediate(unit, ferry_text("%s.new", side), suffix)
+             : path;
 }
 
 /* Locations are kept, so that every later error points into the source. An
@@ -110,7 +104,7 @@ static const char *compile_device(const Unit *unit, Device device) {
         WORDS(ferry_text("-m%s=%s", *side == 'g' ? "cpu" : "arch", device.arch),
               "-flto", WITHOUT_VENDOR_FILES));
   else
-    ferry_add_word(&command, "-fPIC");
+    ferry_add_code_flags(build, &command);
   ferry_add_words(&command, WORDS("-c", ir, "-o", image));
   ferry_run_step(&build->launcher, command.words);
   return ferry_text("--image=file=%s,triple=%s,arch=%s,kind=openmp", image,
@@ -130,26 +124,42 @@ static const char *compile_devices(const Unit *unit) {
   return images;
 }
 
+static const char *truth(bool value) { return value ? "true" : "false"; }
+
 static void compile_module(const Unit *unit, const char *object) {
   const Build *build = unit->build;
   const char *module = intermediate(unit, "host", "mlir");
   const char *ir = intermediate(unit, "host", "ll");
   /* Ferry's options apply to each translation, and not to what both start from.
-   */
-  run_passes(
-      build, (Options){0},
+   * The optimiser is the exception, as it settles the kernels' signatures. */
+  Options options = build->launcher.options;
+  const char *optimizer =
+      options.optimize ? ferry_text(",ferry-optimize{by-value=true remarks=%s}",
+                                    truth(options.remarks))
+                       : "";
+  const char *passes =
       ferry_text("ferry-prepare-host{host=" FERRY_HOST_TRIPLE
-                 " targets=%s}," LOWERING ",ferry-prepare-host{line-tables=%s}",
-                 ferry_triple_list(build), build->debug ? "true" : "false"),
-      unit->source, module);
+                 " targets=%s},ferry-offload{marked-only=%s},ferry-lower,"
+                 "ferry-prepare-host{line-tables=%s fast-math=%s}%s",
+                 ferry_triple_list(build), truth(!options.offload),
+                 truth(build->debug), truth(build->fast_math), optimizer);
+  options.optimize = options.remarks = options.offload = false;
+  run_passes(build, (Options){0}, passes, unit->source, module);
   /* The devices go first: deriving says best what could not be lowered. */
   const char *embed =
       ferry_text("-fembed-offload-object=%s", compile_devices(unit));
-  translate(build, build->launcher.options, "", module, "/dev/null", ir);
+  translate(build, options, "", module, "/dev/null", ir);
   Command command = ferry_clang(build);
+  ferry_add_words(&command, WORDS("-Xclang", embed));
+  ferry_compile_for_host(build, &command, ir, object);
+}
+
+/* LLVM IR need not name its machine. */
+static void compile_host_code(const Unit *unit, const char *object) {
+  Command command = ferry_clang(unit->build);
   ferry_add_words(&command,
-                  WORDS("-fPIC", "-Xclang", embed, "-c", ir, "-o", object));
-  ferry_run_step(&build->launcher, command.words);
+                  WORDS("-Wno-override-module", "-Qunused-arguments"));
+  ferry_compile_for_host(unit->build, &command, unit->source, object);
 }
 
 const char *ferry_compile(const Build *build, size_t index,
@@ -159,6 +169,8 @@ const char *ferry_compile(const Build *build, size_t index,
     object = intermediate(&unit, "host", "o");
   if (build->inputs[index].kind == INPUT_MLIR)
     compile_module(&unit, object);
+  else if (build->inputs[index].kind == INPUT_HOST_CODE)
+    compile_host_code(&unit, object);
   else
     ferry_compile_c(build, unit.source, object);
   return object;

@@ -32,10 +32,6 @@ void ferry_sim_refuse(Image *image, LLVMValueRef instruction,
   fputc('\n', stderr);
 }
 
-unsigned ferry_sim_attribute_kind(const char *name) {
-  return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
 LLVMValueRef ferry_sim_i32(const Image *image, uint64_t number) {
   return LLVMConstInt(image->i32, number, false);
 }

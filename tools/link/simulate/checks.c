@@ -51,7 +51,7 @@ static void check_range(Body *body, LLVMValueRef call, unsigned operand,
                         uint32_t access) {
   Image *image = body->image;
   LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(
-      call, operand + 1, ferry_sim_attribute_kind("align"));
+      call, operand + 1, ferry_attribute_kind("align"));
   LLVMValueRef size = LLVMBuildIntCast2(image->builder, LLVMGetOperand(call, 2),
                                         image->i64, false, "");
   check_pointer(body, call, operand, size,
@@ -86,8 +86,7 @@ static void rewrite_call(Body *body, LLVMValueRef call) {
   LLVMSetInstructionCallConv(call, LLVMCCallConv);
   LLVMSetTailCallKind(call, LLVMTailCallKindNone);
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
-    LLVMRemoveCallSiteEnumAttribute(call, i + 1,
-                                    ferry_sim_attribute_kind("byval"));
+    LLVMRemoveCallSiteEnumAttribute(call, i + 1, ferry_attribute_kind("byval"));
 }
 
 static void rewrite(Body *body, LLVMValueRef instruction) {

@@ -12,7 +12,7 @@ static uint64_t size_of(const Image *image, LLVMTypeRef type) {
  * the function copies it, with the checks that any copy gets. */
 static void copy_arguments_passed_by_value(Body *body) {
   Image *image = body->image;
-  unsigned byval = ferry_sim_attribute_kind("byval");
+  unsigned byval = ferry_attribute_kind("byval");
   for (unsigned i = 0; i < LLVMCountParams(body->function); i++) {
     LLVMAttributeRef attribute =
         LLVMGetEnumAttributeAtIndex(body->function, i + 1, byval);
@@ -23,7 +23,7 @@ static void copy_arguments_passed_by_value(Body *body) {
     LLVMRemoveEnumAttributeAtIndex(body->function, i + 1, byval);
     LLVMValueRef copy = LLVMBuildAlloca(image->builder, type, "");
     LLVMAttributeRef alignment = LLVMGetEnumAttributeAtIndex(
-        body->function, i + 1, ferry_sim_attribute_kind("align"));
+        body->function, i + 1, ferry_attribute_kind("align"));
     if (alignment)
       LLVMSetAlignment(copy, LLVMGetEnumAttributeValue(alignment));
     LLVMReplaceAllUsesWith(

@@ -66,7 +66,6 @@ typedef struct {
 __attribute__((format(printf, 3, 4))) void
 ferry_sim_refuse(Image *image, LLVMValueRef instruction, const char *format,
                  ...);
-unsigned ferry_sim_attribute_kind(const char *name);
 LLVMValueRef ferry_sim_i32(const Image *image, uint64_t number);
 LLVMValueRef ferry_sim_i64(const Image *image, uint64_t number);
 LLVMValueRef ferry_sim_offset(const Image *image, LLVMValueRef pointer,

@@ -56,6 +56,7 @@ static const Service services[] = {
     {"vprintf", "ferry_sim_vprintf", NO_CHOICE},
     {"malloc", "ferry_sim_malloc", NO_CHOICE},
     {"free", "ferry_sim_free", NO_CHOICE},
+    {"ferry_sanitizer_check", "ferry_sim_sanitize", NO_CHOICE},
 
     AXES("llvm.amdgcn.workitem.id", SIM_THREAD_X),
     AXES("llvm.amdgcn.workgroup.id", SIM_TEAM_X),

@@ -66,8 +66,8 @@ void ferry_sim_find_kernels(Image *image) {
   measure_shared_memory(image);
 }
 
-/* NVIDIA's attribute holds up to three extents, and AMD's a least and a most.
- */
+/* NVIDIA's attribute holds up to three extents, and AMD's a least and a
+ * most. */
 static uint64_t most_threads(Image *image, LLVMValueRef kernel) {
   const char *key =
       image->is_amd ? "amdgpu-flat-work-group-size" : "nvvm.maxntid";
@@ -86,10 +86,10 @@ static uint64_t most_threads(Image *image, LLVMValueRef kernel) {
 /* The type of a parameter that the kernel takes as a pointer to its bytes. */
 static LLVMTypeRef type_in_memory(LLVMValueRef kernel, unsigned index) {
   LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
-      kernel, index + 1, ferry_sim_attribute_kind("byval"));
+      kernel, index + 1, ferry_attribute_kind("byval"));
   if (!attribute)
     attribute = LLVMGetEnumAttributeAtIndex(kernel, index + 1,
-                                            ferry_sim_attribute_kind("byref"));
+                                            ferry_attribute_kind("byref"));
   return attribute ? LLVMGetTypeAttributeValue(attribute) : NULL;
 }
 

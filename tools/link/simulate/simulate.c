@@ -35,6 +35,8 @@ static void move_to_host(Image *image, LLVMValueRef function) {
   for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
     LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                      keys[i], strlen(keys[i]));
+  if (ferry_serves_back_end(function))
+    return;
   const char *name =
       ferry_format(&image->arena, "device.%s", ferry_name(function));
   LLVMSetValueName2(function, name, strlen(name));

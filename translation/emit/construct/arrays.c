@@ -44,20 +44,23 @@ static LLVMValueRef emit_sizes(Emitter *e, const Row *rows, size_t count,
   return stack;
 }
 
-static LLVMValueRef amended_type(Emitter *e, const Row *row) {
+LLVMValueRef ferry_amend_type(Emitter *e, const Entry *entry,
+                              LLVMValueRef type) {
   Unit *unit = e->unit;
-  LLVMValueRef type = ferry_i64(unit, (int64_t)row->flags);
-  for (const Amendment *a = row->entry->amendments; a; a = a->next) {
-    LLVMValueRef changed = ferry_change_bits(unit, type, ~a->clear, a->set);
+  for (const Amendment *a = entry->amendments; a; a = a->next) {
+    LLVMValueRef changed =
+        a->spares_pointees && entry->mapper
+            ? ferry_change_bits(unit, type, UINT64_MAX, MAPPER_STAYS)
+            : ferry_change_bits(unit, type, ~a->clear, a->set);
     type = ferry_is_constant(a->when)
                ? changed
                : LLVMBuildSelect(unit->builder, ferry_value(e, a->when),
                                  changed, type, "");
   }
-  return type;
+  return ferry_with_step(e, type, entry->step);
 }
 
-/* A global, or a copy of it on the stack if any entry has amendments. */
+/* A global, or a copy of it on the stack if any type is not a constant. */
 static LLVMValueRef emit_types(Emitter *e, const Row *rows, size_t count) {
   Unit *unit = e->unit;
   uint64_t *types = FERRY_NEW(&e->arena, uint64_t, count);
@@ -66,14 +69,15 @@ static LLVMValueRef emit_types(Emitter *e, const Row *rows, size_t count) {
   LLVMValueRef global = number_array(unit, ".offload_maptypes", types, count);
   LLVMValueRef stack = NULL;
   for (size_t i = 0; i < count; ++i) {
-    if (!rows[i].entry->amendments)
+    if (!rows[i].entry->amendments && !rows[i].entry->step)
       continue;
     LLVMTypeRef array = LLVMGlobalGetValueType(global);
     if (!stack)
       stack =
           ferry_copy_bytes(e->unit, ferry_alloca(e, array, ".offload_maptypes"),
                            global, ferry_i64(unit, 8 * (int64_t)count));
-    LLVMValueRef type = amended_type(e, &rows[i]);
+    LLVMValueRef type = ferry_amend_type(
+        e, rows[i].entry, ferry_i64(unit, (int64_t)rows[i].flags));
     LLVMBuildStore(unit->builder, type, cell(unit, array, stack, unit->i32, i));
   }
   return stack ? stack : global;

@@ -10,11 +10,13 @@ static void call_motion(Emitter *e, void *data) {
       [CONSTRUCT_EXIT] = {RUNTIME_END, RUNTIME_END_NOWAIT},
       [CONSTRUCT_UPDATE] = {RUNTIME_UPDATE, RUNTIME_UPDATE_NOWAIT}};
   Arrays arrays = ferry_emit_arrays(e);
+  LLVMValueRef saved = ferry_save_descriptors(e);
   for (size_t i = 0; i < e->plan.entries.count; ++i)
     if (e->plan.entries.items[i].runs)
       ferry_emit_runs(e, &e->plan.entries.items[i]);
   ferry_call_with_arrays(e, functions[e->construct->kind][e->is_deferred],
                          &arrays);
+  ferry_restore_descriptors(e, saved);
 }
 
 static void move_data(Emitter *e, void *data) {
@@ -33,13 +35,24 @@ typedef struct {
   Arrays arrays;
   LLVMValueRef end_types;
   UseDevice *use_device;
+  LLVMValueRef *cells; /* by Expr.index: the values that the end needs again */
 } Region;
+
+static void park(Emitter *e, const Region *region, const Expr *expr) {
+  if (!ferry_is_constant(expr))
+    region->cells[expr->index] = ferry_spill(e, ferry_value(e, expr));
+}
 
 static void begin_region(Emitter *e, void *data) {
   Region *region = data;
   ferry_want_entries(e);
   ferry_evaluate(e);
   region->arrays = ferry_emit_arrays(e);
+  for (size_t i = 0; i < e->plan.kept.count; ++i) {
+    park(e, region, e->plan.kept.items[i].begin);
+    park(e, region, e->plan.kept.items[i].size);
+    park(e, region, e->plan.kept.items[i].step);
+  }
   /* `present` is checked on entry only: the region may delete the mapping. */
   bool asks_presence = false;
   for (size_t i = 0; i < e->plan.entries.count; ++i)
@@ -60,16 +73,46 @@ static LLVMValueRef first_cell(Emitter *e, LLVMValueRef cell) {
 }
 
 static void end_region(Emitter *e, void *data) {
-  Arrays arrays = ((Region *)data)->arrays;
-  arrays.types = ((Region *)data)->end_types;
+  const Region *region = data;
+  for (size_t i = 0; i < e->plan.exprs.all.count; ++i)
+    if (region->cells[i])
+      e->values[i] = LLVMBuildLoad2(
+          e->unit->builder,
+          LLVMGetAllocatedType(ferry_without_cast(region->cells[i])),
+          region->cells[i], "");
+  Arrays arrays = region->arrays;
+  arrays.types = region->end_types;
   arrays.bases = first_cell(e, arrays.bases);
   arrays.begins = first_cell(e, arrays.begins);
   arrays.sizes = first_cell(e, arrays.sizes);
+  LLVMValueRef saved = ferry_save_descriptors(e);
   ferry_call_with_arrays(e, RUNTIME_END, &arrays);
+  ferry_restore_descriptors(e, saved);
+}
+
+static MlirWalkResult find_call(MlirOperation op, void *found) {
+  if (ferry_op_is(op, "omp.target"))
+    return MlirWalkResultSkip;
+  *(bool *)found =
+      ferry_op_is(op, "llvm.call") || ferry_op_is(op, "llvm.invoke");
+  return *(bool *)found ? MlirWalkResultInterrupt : MlirWalkResultAdvance;
+}
+
+/* A region ends on the device on which it began, though a call in it may choose
+ * another default device. */
+static void pin_device(Emitter *e) {
+  bool has_call = false;
+  if (!e->construct->device.handle && e->unit->reader.has_devices)
+    mlirOperationWalk(e->op, find_call, &has_call, MlirWalkPreOrder);
+  if (has_call)
+    e->device = ferry_device_number(e->unit, e->device);
 }
 
 static bool emit_region(Emitter *e) {
-  Region region = {.use_device = ferry_prepare_use_device(e)};
+  pin_device(e);
+  Region region = {
+      .use_device = ferry_prepare_use_device(e),
+      .cells = FERRY_NEW(&e->arena, LLVMValueRef, e->plan.exprs.all.count)};
   ferry_emit_if(e, begin_region, NULL, &region);
   ferry_bind_use_device(e, region.use_device);
   if (!ferry_shim_inline_region(e->unit->shim, mlirOperationGetRegion(e->op, 0),
@@ -80,7 +123,8 @@ static bool emit_region(Emitter *e) {
 }
 
 static bool emit_data(Emitter *e) {
-  e->is_deferred = e->construct->nowait;
+  /* The host could change a descriptor between its saving and its restoring. */
+  e->is_deferred = ferry_may_defer(e) && !e->plan.kept.count;
   ferry_begin_construct(e);
   if (e->construct->kind == CONSTRUCT_DATA)
     return emit_region(e);

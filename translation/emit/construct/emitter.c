@@ -6,24 +6,21 @@
 
 #include <string.h>
 
-bool ferry_open_emitter(Emitter *e, Unit *unit, MlirOperation op) {
-  *e = (Emitter){.unit = unit, .op = op};
-  if (!ferry_read_plan(&unit->reader, &e->arena, op, &e->plan))
-    return false;
-  e->construct = e->plan.construct;
+void ferry_forget_values(Emitter *e) {
   e->values = FERRY_NEW(&e->arena, LLVMValueRef, e->plan.exprs.all.count);
   e->wanted = FERRY_NEW(&e->arena, bool, e->plan.exprs.all.count);
+}
+
+bool ferry_open_emitter(Emitter *e, Unit *unit, MlirOperation op) {
+  *e = (Emitter){.unit = unit, .op = op};
+  if (!ferry_plan_op(&unit->reader, &e->arena, op, AS_OPTIMIZED, &e->plan))
+    return false;
+  e->construct = e->plan.construct;
+  ferry_forget_values(e);
   return true;
 }
 
 void ferry_close_emitter(Emitter *e) { ferry_free_arena(&e->arena); }
-
-bool ferry_with_emitter(Unit *unit, MlirOperation op, bool (*emit)(Emitter *)) {
-  Emitter e;
-  bool ok = ferry_open_emitter(&e, unit, op) && emit(&e);
-  ferry_close_emitter(&e);
-  return ok && ferry_write_mappers(unit);
-}
 
 /* Within a region that will be outlined, such as a parallel one, every thread
  * needs arrays of its own. */
@@ -48,6 +45,11 @@ LLVMMetadataRef ferry_location_in(const Emitter *e,
   return LLVMDIBuilderCreateDebugLocation(
       e->unit->context, e->construct->source.line, e->construct->source.column,
       subprogram, NULL);
+}
+
+void ferry_keep(Emitter *e, LLVMValueRef *value) {
+  if (e->construct->nowait)
+    *FERRY_PUSH(&e->arena, e->live) = value;
 }
 
 void ferry_begin_construct(Emitter *e) {

@@ -25,10 +25,11 @@ typedef struct {
 /* emitter.c */
 /* Reads and plans the op. The emitter must be closed even if that fails. */
 bool ferry_open_emitter(Emitter *e, Unit *unit, MlirOperation op);
+/* Makes room for the values of the plan, as it is now. */
+void ferry_forget_values(Emitter *e);
 void ferry_close_emitter(Emitter *e);
-/* Emits a construct with an emitter of its own, and then the mappers it uses.
- */
-bool ferry_with_emitter(Unit *unit, MlirOperation op, bool (*emit)(Emitter *));
+/* Has a value that is no expression go along into a deferred task. */
+void ferry_keep(Emitter *e, LLVMValueRef *value);
 /* Finds the place for allocas of a construct that begins at the builder. */
 void ferry_begin_construct(Emitter *e);
 /* An operand's value. */
@@ -63,8 +64,6 @@ void ferry_want_entries(Emitter *e);
 void ferry_evaluate(Emitter *e);
 /* The value of an expression that has been evaluated, or of a constant. */
 LLVMValueRef ferry_value(const Emitter *e, const Expr *expr);
-/* Has a value that is no expression go along into a deferred task. */
-void ferry_keep(Emitter *e, LLVMValueRef *value);
 
 /* arrays.c */
 typedef struct {
@@ -79,6 +78,9 @@ typedef struct {
   LLVMValueRef *base_cells;
 } Arrays;
 
+/* Applies an entry's amendments to a map type, and adds its mapper's step. */
+LLVMValueRef ferry_amend_type(Emitter *e, const Entry *entry,
+                              LLVMValueRef type);
 Arrays ferry_emit_rows(Emitter *e, const Row *rows, size_t count);
 /* The same for all the plan's entries, which have been evaluated. */
 Arrays ferry_emit_arrays(Emitter *e);
@@ -87,16 +89,40 @@ LLVMValueRef ferry_emit_types(Emitter *e, uint64_t without);
 void ferry_call_with_arrays(Emitter *e, RuntimeFunction function,
                             const Arrays *arrays);
 
+/* mapper.c */
+/* A bit that the runtime hands to a mapper unread. The elements themselves then
+ * lose `from`, and their pointees keep it. */
+#define MAPPER_STAYS UINT64_C(0x800)
+/* Adds the step between a mapper's elements to a map type, in bits that the
+ * runtime hands to the mapper unread. For a null step, adds nothing. */
+LLVMValueRef ferry_with_step(Emitter *e, LLVMValueRef type, const Expr *step);
+/* The mapper's function. Its body is written after the current construct. */
+LLVMValueRef ferry_mapper_function(Unit *unit, Handle mapper);
+/* Emits a construct with an emitter of its own, and then the mappers it
+ * uses. */
+bool ferry_with_emitter(Unit *unit, MlirOperation op, bool (*emit)(Emitter *));
+
+/* kept.c */
+/* A map type that the runtime gives no mapper. It has the mapper save the
+ * descriptors within its pointees, and push nothing. */
+#define MAPPER_KEEPS MAP_PRIVATE
+void ferry_add_kept(Emitter *e, LLVMValueRef list);
+/* Before the runtime's call. Gives a list, or null if nothing is to be kept. */
+LLVMValueRef ferry_save_descriptors(Emitter *e);
+/* After the call, which must not have been an asynchronous one. */
+void ferry_restore_descriptors(Emitter *e, LLVMValueRef list);
+
 /* task.c */
 /* Runs the action in a task if the construct needs one: deferred, or at once
  * after its dependences. With `for_helpers`, the runtime's helper threads may
  * run it. */
 void ferry_emit_in_task(Emitter *e, bool for_helpers, Action action,
                         void *data);
+/* Whether it has `nowait`, in a module whose constructs can be deferred. */
+bool ferry_may_defer(const Emitter *e);
 LLVMValueRef ferry_thread_id(Emitter *e);
 
-/* runs.c */
-void ferry_want_runs(Emitter *e, const Runs *runs);
+/* strided_update.c */
 void ferry_emit_runs(Emitter *e, const Entry *entry);
 
 /* use_device.c */
@@ -123,6 +149,12 @@ void ferry_bind_arguments(Emitter *e, LLVMValueRef function, bool is_fallback,
                           Bindings *bindings);
 /* Binds a block argument, converting the value to its type. */
 void ferry_bind(Emitter *e, MlirValue argument, LLVMValueRef value);
+
+/* rebuild.c */
+/* A variable on the kernel's stack, from the parameters that bring its
+ * value. */
+LLVMValueRef ferry_rebuild(Emitter *e, const Param *params,
+                           const LLVMValueRef *values, size_t count);
 
 /* vectorize.c */
 /* Translates a target's region at the builder, as the body of its kernel. */

@@ -3,12 +3,13 @@
 #include "translation/emit/construct/emitter.h"
 
 enum { ARGUMENTS_VERSION = 3, ARGUMENT_FIELDS = 13, FLAG_NOWAIT = 1 };
+enum { USUAL_THREADS = 128 }; /* of a team, in the runtime for NVIDIA */
 
 static LLVMValueRef count_one_loop(Emitter *e, const Loop *loop) {
-  return ferry_trip_count(e->unit, ferry_operand_value(e, loop->lower),
-                          ferry_operand_value(e, loop->upper),
+  LLVMValueRef lower = ferry_operand_value(e, loop->lower);
+  return ferry_trip_count(e->unit, lower, ferry_operand_value(e, loop->upper),
                           ferry_operand_value(e, loop->step),
-                          e->construct->launch.is_inclusive);
+                          e->construct->launch.is_inclusive, LLVMTypeOf(lower));
 }
 
 void ferry_count_iterations(Emitter *e, LaunchValues *launch) {
@@ -24,11 +25,57 @@ static LLVMValueRef least_limit(Emitter *e, LLVMValueRef least, Value clause) {
     return least;
   LLVMValueRef limit =
       ferry_convert(unit, ferry_operand_value(e, clause), unit->i32);
-  if (!least)
-    return limit;
-  LLVMValueRef is_less =
-      LLVMBuildICmp(unit->builder, LLVMIntULT, least, limit, "");
-  return LLVMBuildSelect(unit->builder, is_less, least, limit, "");
+  return least ? ferry_least(unit, least, limit) : limit;
+}
+
+/* Left alone, the runtime starts no more teams than a large GPU holds one and a
+ * half times, so half of it idles at the end of a long loop. Where threads cost
+ * nothing, each gets about two iterations instead. 0 leaves it to the
+ * runtime. */
+static LLVMValueRef many_teams(Unit *unit, const LaunchValues *launch) {
+  enum { FEWEST = 4096, MOST = 65536 };
+  LLVMBuilderRef b = unit->builder;
+  LLVMValueRef threads = LLVMBuildSelect(
+      b, LLVMBuildICmp(b, LLVMIntSGT, launch->threads, ferry_i32(unit, 0), ""),
+      launch->threads, ferry_i32(unit, USUAL_THREADS), "");
+  LLVMValueRef each = LLVMBuildShl(b, ferry_convert(unit, threads, unit->i64),
+                                   ferry_i64(unit, 1), "");
+  LLVMValueRef teams =
+      ferry_least(unit, LLVMBuildUDiv(b, launch->trip_count, each, ""),
+                  ferry_i64(unit, MOST));
+  return LLVMBuildSelect(
+      b, LLVMBuildICmp(b, LLVMIntULT, teams, ferry_i64(unit, FEWEST), ""),
+      ferry_i64(unit, 0), teams, "");
+}
+
+/* Each thread fills a copy of the array and adds it up, so there are no more
+ * than fill a large GPU once, and fewer if the copies are on its small heap. */
+static LLVMValueRef few_teams(Unit *unit, const Launch *shape,
+                              LLVMValueRef trip_count) {
+  enum { MOST = 1024, MOST_ON_HEAP = 128 };
+  LLVMBuilderRef b = unit->builder;
+  LLVMValueRef teams = trip_count;
+  if (shape->mode == MODE_SPMD)
+    teams = LLVMBuildAdd(
+        b, LLVMBuildUDiv(b, teams, ferry_i64(unit, USUAL_THREADS), ""),
+        ferry_i64(unit, 1), "");
+  return ferry_least(
+      unit, teams,
+      ferry_i64(unit, shape->cost == COSTS_ARRAY ? MOST : MOST_ON_HEAP));
+}
+
+/* For a loop on a GPU whose program does not say. */
+static void choose_teams(Unit *unit, const Launch *shape,
+                         LaunchValues *launch) {
+  if (!unit->reader.has_gpus || !shape->teams || shape->num_teams.handle ||
+      !shape->loop_count || shape->mode == MODE_NO_LOOP ||
+      shape->mode == MODE_BARE)
+    return;
+  if (shape->cost >= COSTS_ARRAY)
+    launch->teams = ferry_convert(
+        unit, few_teams(unit, shape, launch->trip_count), unit->i32);
+  else if (shape->cost == COSTS_NOTHING && shape->mode == MODE_SPMD)
+    launch->teams = ferry_convert(unit, many_teams(unit, launch), unit->i32);
 }
 
 void ferry_evaluate_launch(Emitter *e, LaunchValues *launch) {
@@ -50,6 +97,7 @@ void ferry_evaluate_launch(Emitter *e, LaunchValues *launch) {
     launch->trip_count =
         i ? LLVMBuildMul(unit->builder, launch->trip_count, count, "") : count;
   }
+  choose_teams(unit, shape, launch);
   ferry_keep(e, &launch->teams);
   ferry_keep(e, &launch->threads);
   ferry_keep(e, &launch->trip_count);

@@ -2,8 +2,8 @@
  * construct was met, though they may change or go out of scope before it runs.
  * Those too large to travel in an argument are saved on the heap, and the
  * target's maps are pointed at what was saved. So are the descriptors that
- * flang puts on the stack for dummy arrays, since the routine may return first.
- */
+ * flang puts on the stack for dummy arrays, since the routine may return
+ * first. */
 #include "translation/emit/construct/emitter.h"
 
 typedef struct {
@@ -18,18 +18,20 @@ struct Snapshots {
 
 /* A variable whose recipe must copy it, because it owns further data. */
 static bool is_deep(const Private *private) {
-  return private->mold && !private->mold->by_copy;
+  return private->mold && private->mold->passing != PASS_COPY;
 }
 
-/* Whether the map, with its members, can be pointed at a copy. */
-static bool is_movable(const Map *map) {
+/* Whether the map, with its members, can be pointed at a copy. A shallow copy
+ * leaves alone those that lie behind a pointer. */
+static bool is_movable(const Map *map, bool is_shallow) {
   if (map->parent || map->rank || map->slot.handle || map->mapper ||
-      map->guard.handle || map->global_kind != GLOBAL_NONE ||
+      map->variable.guard.handle || map->variable.kind != GLOBAL_NONE ||
       (map->flags & MAP_FROM))
     return false;
   for (size_t m = 0; m < map->member_count; ++m)
-    if (map->members[m]->address_offset == UNKNOWN_OFFSET ||
-        map->members[m]->offset == UNKNOWN_OFFSET)
+    if (!(is_shallow && map->members[m]->position.is_remote) &&
+        (map->members[m]->address_offset == UNKNOWN_OFFSET ||
+         map->members[m]->offset == UNKNOWN_OFFSET))
       return false;
   return true;
 }
@@ -37,8 +39,14 @@ static bool is_movable(const Map *map) {
 bool ferry_can_defer(const Construct *construct) {
   for (size_t i = 0; i < construct->private_count; ++i) {
     const Private *private = &construct->privates[i];
-    if (is_deep(private) && (!is_movable(private->mold) ||
+    if (is_deep(private) && (!is_movable(private->mold, false) ||
                              private->mold->type.size != private->type.size))
+      return false;
+  }
+  for (size_t i = 0; i < construct->mapped.count; ++i) {
+    const Map *map = construct->mapped.items[i];
+    if (map->variable.is_temporary && map->base_address && !map->parent &&
+        !is_movable(map, true))
       return false;
   }
   return true;
@@ -54,6 +62,8 @@ static void move(Emitter *e, const Map *map, LLVMValueRef copy) {
   redirect(e, ferry_place(&e->plan, map)->address, copy, 0);
   for (size_t m = 0; m < map->member_count; ++m) {
     const Map *member = map->members[m];
+    if (member->position.is_remote)
+      continue;
     const Place *place = ferry_place(&e->plan, member);
     redirect(e, place->address, copy, member->address_offset);
     redirect(e, place->slot, copy, member->offset);
@@ -77,9 +87,9 @@ static LLVMValueRef original_of(Emitter *e, const Map *map) {
 static void save_bytes(Emitter *e, Snapshots *all, const Map *map) {
   Unit *unit = e->unit;
   LLVMValueRef size = ferry_i64(unit, (int64_t)map->type.size);
-  if (map->guard.handle) {
-    LLVMValueRef absent =
-        LLVMBuildIsNull(unit->builder, ferry_operand_value(e, map->guard), "");
+  if (map->variable.guard.handle) {
+    LLVMValueRef absent = LLVMBuildIsNull(
+        unit->builder, ferry_operand_value(e, map->variable.guard), "");
     size = LLVMBuildSelect(unit->builder, absent, ferry_i64(unit, 0), size, "");
   }
   LLVMValueRef copy = allocate(e, all, map)->storage;
@@ -106,12 +116,16 @@ static bool save_deeply(Emitter *e, Snapshots *all, const Private *private) {
 
 static bool needs_bytes_saved(const Emitter *e, const Param *param) {
   const Map *map = param->map;
-  if (param->kind != PARAM_ADDRESS)
+  if (param->kind != PARAM_ADDRESS && param->kind < PARAM_SLOT)
     return param->kind == PARAM_PRIVATE && !map->member_count;
   bool is_saved = e->values[ferry_place(&e->plan, map)->address->index];
-  bool is_descriptor =
-      map->on_device ? map->flags & MAP_ALWAYS : map->is_temporary;
-  return is_descriptor && !is_saved && is_movable(map);
+  /* The fallback is given the variable's address, and not its words. */
+  if (map->passing == PASS_COPY)
+    return !is_saved;
+  bool is_descriptor = map->purpose == PURPOSE_HAS_DEVICE
+                           ? map->flags & MAP_ALWAYS
+                           : map->variable.is_temporary;
+  return is_descriptor && !is_saved && is_movable(map, true);
 }
 
 Snapshots *ferry_take_snapshots(Emitter *e) {

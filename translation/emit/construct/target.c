@@ -80,7 +80,9 @@ static void run_on_device(Emitter *e, void *data) {
   Unit *unit = e->unit;
   Target *target = data;
   use_reduction_copies(e);
+  LLVMValueRef saved = ferry_save_descriptors(e);
   LLVMValueRef status = ferry_emit_launch(e, &target->launch);
+  ferry_restore_descriptors(e, saved);
   LLVMBasicBlockRef failed = ferry_new_block(unit, "omp_offload.failed");
   LLVMBasicBlockRef done = ferry_new_block(unit, "omp_offload.cont");
   LLVMBuildCondBr(unit->builder, LLVMBuildIsNotNull(unit->builder, status, ""),
@@ -136,14 +138,15 @@ static bool emit_dispatch(Emitter *e, Target *target) {
     ferry_keep(e, &target->host_values[i]);
   }
   /* Running a task at once is always allowed. */
-  e->is_deferred = c->nowait && !unit->reader.is_gpu && ferry_can_defer(c);
+  e->is_deferred = ferry_may_defer(e) && ferry_can_defer(c);
   target->snapshots = ferry_take_snapshots(e);
   if (!target->snapshots)
     return false;
-  /* Snapshots are freed after the call, and a reduction's copy goes to the next
-   * task, so the call must not return early. */
+  /* Snapshots are freed and descriptors restored after the call, and a
+   * reduction's copy goes to the next task, so it must not return early. */
   target->launch.nowait = e->is_deferred && !c->reduction_count &&
-                          !ferry_has_snapshots(target->snapshots);
+                          !ferry_has_snapshots(target->snapshots) &&
+                          !e->plan.kept.count;
   ferry_emit_if(e, offload, stay_on_host, target);
   return !target->failed;
 }
@@ -158,8 +161,8 @@ static bool check_name_is_free(const Emitter *e, const char *name) {
                      name);
 }
 
-/* Without it, allocas land in an address space that LLVM refuses for AMD GPUs.
- */
+/* Without it, allocas land in an address space that LLVM refuses for AMD
+ * GPUs. */
 static bool check_stack_is_known(const Emitter *e) {
   Unit *unit = e->unit;
   if (ferry_gpu_of(unit->reader.triple.data) != GPU_AMDGCN ||
@@ -171,7 +174,11 @@ static bool check_stack_is_known(const Emitter *e) {
 }
 
 static bool emit_device_kernel(Emitter *e) {
-  KernelName name = ferry_name_kernel(e->unit, &e->arena, e->construct);
+  KernelName name = ferry_name_kernel(e->unit, &e->arena, &e->plan);
+  if (name.is_of_host && !ferry_follow_signature(&e->unit->reader, &e->arena,
+                                                 &e->plan, &name.signature))
+    return false;
+  ferry_forget_values(e);
   if (!check_name_is_free(e, name.symbol) || !check_stack_is_known(e))
     return false;
   LLVMValueRef kernel = ferry_emit_kernel(e, name.symbol);
@@ -183,7 +190,7 @@ static bool emit_device_kernel(Emitter *e) {
 /* The host knows a kernel by the address of a byte of its own. */
 static bool emit_on_host(Emitter *e) {
   Unit *unit = e->unit;
-  KernelName name = ferry_name_kernel(unit, &e->arena, e->construct);
+  KernelName name = ferry_name_kernel(unit, &e->arena, &e->plan);
   Target target = {0};
   if (unit->reader.has_devices) {
     target.launch.region_id = ferry_add_global(
@@ -194,8 +201,10 @@ static bool emit_on_host(Emitter *e) {
   target.fallback = ferry_emit_fallback(e, name.symbol);
   if (!target.fallback || !emit_dispatch(e, &target))
     return false;
-  if (target.launch.region_id)
+  if (target.launch.region_id) {
     ferry_register_kernel(unit, &name, target.launch.region_id);
+    ferry_record_signature(unit, &e->arena, &name);
+  }
   return true;
 }
 

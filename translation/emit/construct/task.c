@@ -2,6 +2,7 @@
  * it, evaluated when the construct is met, and builds its arrays on its own
  * stack when it runs. A task that is not deferred runs its action in place. */
 #include "translation/emit/construct/emitter.h"
+#include "translation/flang/flang.h"
 
 /* The runtime's record of a task, which the task's own values follow. */
 enum { HEADER_FIELDS = 5, TASK_IS_TIED = 1 };
@@ -106,6 +107,80 @@ static LLVMValueRef emit_routine(Emitter *e, const Task *task, Action action,
   return routine;
 }
 
+typedef struct {
+  Reader *reader;
+  bool forks;
+} Search;
+
+static MlirWalkResult find_fork(MlirOperation op, void *data) {
+  Search *search = data;
+  if (ferry_op_is(op, "llvm.call") || ferry_op_is(op, "llvm.invoke")) {
+    MlirAttribute name = ferry_attribute(op, "callee");
+    MlirOperation callee =
+        name.ptr ? ferry_find_symbol(search->reader, name) : (MlirOperation){0};
+    search->forks = !callee.ptr || !ferry_is_flang_runtime(callee);
+  } else {
+    search->forks =
+        ferry_op_is(op, "omp.teams") || ferry_op_is(op, "omp.parallel");
+  }
+  return search->forks ? MlirWalkResultInterrupt : MlirWalkResultAdvance;
+}
+
+static bool has_cpu_device(MlirOperation module) {
+  MlirAttribute triples = ferry_attribute(module, "omp.target_triples");
+  for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(triples); ++i) {
+    MlirAttribute triple = mlirArrayAttrGetElement(triples, i);
+    if (!mlirAttributeIsAString(triple) ||
+        ferry_gpu_of(mlirStringAttrGetValue(triple).data) == GPU_NONE)
+      return true;
+  }
+  return false;
+}
+
+/* libomp gives a helper's task to the team that the helper is in when the task
+ * is made, and aborts if that is a team of an earlier kernel's. So a kernel
+ * that may start threads is not for the helpers wherever libomp would run it:
+ * on the CPU device, and on the host when there is no device. */
+static LLVMValueRef suits_helpers(Emitter *e) {
+  Unit *unit = e->unit;
+  LLVMTypeRef flag = LLVMInt1TypeInContext(unit->context);
+  Search search = {.reader = &unit->reader};
+  mlirOperationWalk(e->op, find_fork, &search, MlirWalkPreOrder);
+  if (!search.forks || has_cpu_device(unit->reader.module))
+    return LLVMConstInt(flag, !search.forks, false);
+  LLVMValueRef count = ferry_convert(
+      unit, ferry_call_runtime(unit, RUNTIME_DEVICE_COUNT, NULL, 0), unit->i64);
+  return LLVMBuildICmp(unit->builder, LLVMIntULT,
+                       ferry_device_number(unit, e->device), count, "");
+}
+
+static LLVMValueRef allocate_task(Emitter *e, LLVMValueRef for_helpers,
+                                  const LLVMValueRef *arguments) {
+  enum { ARGUMENTS = 7 };
+  Unit *unit = e->unit;
+  if (LLVMIsConstant(for_helpers))
+    return ferry_call_runtime(unit,
+                              LLVMIsNull(for_helpers)
+                                  ? RUNTIME_TASK_ALLOC
+                                  : RUNTIME_TARGET_TASK_ALLOC,
+                              arguments, ARGUMENTS);
+  LLVMValueRef record = ferry_alloca(e, unit->ptr, "");
+  LLVMBasicBlockRef ordinary = ferry_begin_if(unit, for_helpers);
+  LLVMBasicBlockRef done = ferry_new_block(unit, "target.task.made");
+  LLVMBuildStore(
+      unit->builder,
+      ferry_call_runtime(unit, RUNTIME_TARGET_TASK_ALLOC, arguments, ARGUMENTS),
+      record);
+  LLVMBuildBr(unit->builder, done);
+  ferry_start_block(unit, ordinary);
+  LLVMBuildStore(
+      unit->builder,
+      ferry_call_runtime(unit, RUNTIME_TASK_ALLOC, arguments, ARGUMENTS),
+      record);
+  ferry_fall_into(unit, done);
+  return LLVMBuildLoad2(unit->builder, unit->ptr, record, "");
+}
+
 static void emit_deferred(Emitter *e, bool for_helpers, Action action,
                           void *data) {
   Unit *unit = e->unit;
@@ -113,10 +188,15 @@ static void emit_deferred(Emitter *e, bool for_helpers, Action action,
   LLVMValueRef routine = emit_routine(e, &task, action, data);
   ferry_fall_into(unit, ferry_new_block(unit, "target.task"));
   LLVMValueRef thread = ferry_thread_id(e);
-  LLVMValueRef record = FERRY_CALL(
-      unit, for_helpers ? RUNTIME_TARGET_TASK_ALLOC : RUNTIME_TASK_ALLOC,
-      e->ident, thread, ferry_i32(unit, TASK_IS_TIED), LLVMSizeOf(task.type),
-      ferry_i64(unit, 0), routine, e->device);
+  LLVMValueRef arguments[] = {e->ident,
+                              thread,
+                              ferry_i32(unit, TASK_IS_TIED),
+                              LLVMSizeOf(task.type),
+                              ferry_i64(unit, 0),
+                              routine,
+                              e->device};
+  LLVMValueRef record = allocate_task(
+      e, for_helpers ? suits_helpers(e) : ferry_i32(unit, 0), arguments);
   for (size_t i = 0; i < task.values.count; ++i)
     LLVMSetAlignment(LLVMBuildStore(unit->builder, *task.values.items[i],
                                     field(e, &task, record, i)),
@@ -150,14 +230,26 @@ static void emit_undeferred(Emitter *e, Action action, void *data) {
   FERRY_CALL(unit, RUNTIME_TASK_COMPLETE, e->ident, thread, record);
 }
 
+bool ferry_may_defer(const Emitter *e) {
+  return e->construct->nowait && !e->unit->reader.is_gpu &&
+         !e->unit->reader.is_sanitized;
+}
+
 void ferry_emit_in_task(Emitter *e, bool for_helpers, Action action,
                         void *data) {
   /* A GPU runs nested constructs as they come, so they need no ordering. */
   bool has_tasks = !e->unit->reader.is_gpu;
+  /* The sanitizer takes the construct for pending, though it runs at once. */
+  bool is_watched = e->construct->nowait && e->unit->reader.is_sanitized &&
+                    !e->unit->reader.is_device;
+  if (is_watched)
+    ferry_call_runtime(e->unit, RUNTIME_SANITIZER_DEFER, NULL, 0);
   if (has_tasks && e->is_deferred)
     emit_deferred(e, for_helpers, action, data);
   else if (has_tasks && (e->construct->dependence_count || e->thread_limit))
     emit_undeferred(e, action, data);
   else if (action)
     action(e, data);
+  if (is_watched)
+    ferry_call_runtime(e->unit, RUNTIME_SANITIZER_RESUME, NULL, 0);
 }

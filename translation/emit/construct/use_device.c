@@ -13,7 +13,7 @@ struct UseDevice {
 static bool is_wanted(const Emitter *e, const Map *map) {
   if (!ferry_place(&e->plan, map)->only_lookup)
     return false;
-  if (map->parent && !map->encloser && map->parent->is_used &&
+  if (map->parent && !map->position.encloser && map->parent->is_used &&
       ferry_is_descriptor(map->parent))
     return true;
   return map->is_used || (!map->member_count && !map->parent);
@@ -44,10 +44,10 @@ static const Map *mapped_as(const Emitter *e, size_t index) {
 
 /* The first byte that is known to be mapped. */
 static const Expr *probe(const Emitter *e, const Map *map) {
-  if (map->is_partial && map->top_count)
+  if (map->says.partial && map->top_count)
     map = map->top_members[0];
   const Place *place = ferry_place(&e->plan, map);
-  return map->slot.handle && map->parent && map->parent->is_partial
+  return map->slot.handle && map->parent && map->parent->says.partial
              ? place->slot
              : place->begin;
 }
@@ -57,15 +57,17 @@ static LLVMValueRef look_up(Emitter *e, const Expr *begin,
                             LLVMValueRef origin) {
   Unit *unit = e->unit;
   LLVMValueRef host = ferry_value(e, begin);
-  LLVMValueRef device =
-      e->construct->device.handle
-          ? e->device
-          : ferry_call_runtime(unit, RUNTIME_DEFAULT_DEVICE, NULL, 0);
-  LLVMValueRef mapped = FERRY_CALL(unit, RUNTIME_MAPPED_POINTER, host, device);
+  LLVMValueRef device = ferry_device_number(unit, e->device);
+  /* The runtime prints an error if it is asked about null. */
+  LLVMValueRef is_null = LLVMBuildIsNull(unit->builder, host, "");
+  LLVMValueRef other = ferry_alloca(e, unit->i8, "");
+  LLVMValueRef asked = LLVMBuildSelect(unit->builder, is_null, other, host, "");
+  LLVMValueRef mapped = FERRY_CALL(unit, RUNTIME_MAPPED_POINTER, asked, device);
   LLVMValueRef back =
       LLVMBuildPtrDiff2(unit->builder, unit->i8, origin, host, "");
   LLVMValueRef address = ferry_offset(unit, mapped, back);
   LLVMValueRef missing = LLVMBuildIsNull(unit->builder, mapped, "");
+  missing = LLVMBuildOr(unit->builder, missing, is_null, "");
   return LLVMBuildSelect(unit->builder, missing, origin, address, "");
 }
 

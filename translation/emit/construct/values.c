@@ -2,16 +2,21 @@
  * each once, and in the order in which the planner made them. */
 #include "translation/emit/construct/emitter.h"
 
-void ferry_keep(Emitter *e, LLVMValueRef *value) {
-  if (e->construct->nowait)
-    *FERRY_PUSH(&e->arena, e->live) = value;
-}
-
 void ferry_want(Emitter *e, const Expr *expr) {
   if (ferry_is_constant(expr) || e->wanted[expr->index])
     return;
   e->wanted[expr->index] = true;
   ferry_keep(e, &e->values[expr->index]);
+}
+
+static void want_runs(Emitter *e, const Runs *runs) {
+  ferry_want(e, runs->first);
+  ferry_want(e, runs->size);
+  ferry_want(e, runs->count);
+  for (size_t d = 0; d < runs->rank; ++d) {
+    ferry_want(e, runs->steps[d].count);
+    ferry_want(e, runs->steps[d].stride);
+  }
 }
 
 void ferry_want_entries(Emitter *e) {
@@ -22,8 +27,16 @@ void ferry_want_entries(Emitter *e) {
     ferry_want(e, entry->size);
     for (const Amendment *a = entry->amendments; a; a = a->next)
       ferry_want(e, a->when);
+    if (entry->step)
+      ferry_want(e, entry->step);
     if (entry->runs)
-      ferry_want_runs(e, entry->runs);
+      want_runs(e, entry->runs);
+  }
+  for (size_t i = 0; i < e->plan.kept.count; ++i) {
+    const Kept *kept = &e->plan.kept.items[i];
+    ferry_want(e, kept->begin);
+    ferry_want(e, kept->size);
+    ferry_want(e, kept->step);
   }
 }
 
@@ -48,8 +61,13 @@ static LLVMValueRef shared_global(Unit *unit, LLVMValueRef *global,
 /* The bytes past the value are zeros, not whatever the stack held. */
 static LLVMValueRef emit_bits(Emitter *e, const Expr *expr, LLVMValueRef from) {
   Unit *unit = e->unit;
-  LLVMValueRef cell = ferry_alloca(e, unit->ptr, ".casted");
   Type type = {.handle = expr->handle, .size = (uint64_t)expr->number};
+  if (!type.handle && type.size == e->construct->pointer_size) {
+    LLVMValueRef word = LLVMBuildLoad2(unit->builder, unit->ptr, from, "");
+    LLVMSetAlignment(word, 1);
+    return word;
+  }
+  LLVMValueRef cell = ferry_alloca(e, unit->ptr, ".casted");
   if (type.size < e->construct->pointer_size)
     LLVMBuildStore(unit->builder, LLVMConstNull(unit->ptr), cell);
   LLVMTypeRef scalar = type.handle ? ferry_type(e, type) : NULL;
@@ -76,6 +94,51 @@ static LLVMValueRef emit_distance(Emitter *e, LLVMValueRef end,
   return ferry_convert(unit, distance, unit->i64);
 }
 
+static LLVMValueRef emit_gcd(Unit *unit, LLVMValueRef a, LLVMValueRef b) {
+  LLVMBuilderRef builder = unit->builder;
+  LLVMBasicBlockRef blocks[2] = {LLVMGetInsertBlock(builder)};
+  LLVMBasicBlockRef test = ferry_new_block(unit, "omp.gcd");
+  ferry_fall_into(unit, test);
+  LLVMValueRef high = LLVMBuildPhi(builder, unit->i64, "");
+  LLVMValueRef low = LLVMBuildPhi(builder, unit->i64, "");
+  LLVMBasicBlockRef done =
+      ferry_begin_if(unit, LLVMBuildIsNotNull(builder, low, ""));
+  LLVMValueRef rest = LLVMBuildSRem(builder, high, low, "");
+  blocks[1] = LLVMGetInsertBlock(builder);
+  LLVMBuildBr(builder, test);
+  LLVMAddIncoming(high, (LLVMValueRef[]){a, low}, blocks, 2);
+  LLVMAddIncoming(low, (LLVMValueRef[]){b, rest}, blocks, 2);
+  ferry_start_block(unit, done);
+  LLVMValueRef is_negative =
+      LLVMBuildICmp(builder, LLVMIntSLT, high, ferry_i64(unit, 0), "");
+  LLVMValueRef negated = LLVMBuildNeg(builder, high, "");
+  return LLVMBuildSelect(builder, is_negative, negated, high, "");
+}
+
+static LLVMValueRef is_mapped(Emitter *e, LLVMValueRef address) {
+  return ferry_is_on_device(e->unit, address,
+                            ferry_device_number(e->unit, e->device));
+}
+
+/* The runtime complains if it is asked about null. */
+static LLVMValueRef is_mapped_if(Emitter *e, LLVMValueRef address,
+                                 LLVMValueRef condition) {
+  Unit *unit = e->unit;
+  LLVMBasicBlockRef blocks[2] = {LLVMGetInsertBlock(unit->builder)};
+  LLVMBasicBlockRef done = ferry_begin_if(unit, condition);
+  LLVMValueRef values[] = {condition, is_mapped(e, address)};
+  blocks[1] = LLVMGetInsertBlock(unit->builder);
+  ferry_fall_into(unit, done);
+  LLVMValueRef result = LLVMBuildPhi(unit->builder, LLVMTypeOf(condition), "");
+  LLVMAddIncoming(result, values, blocks, 2);
+  return result;
+}
+
+/* A constant truth value is an integer like any other. */
+static LLVMValueRef as_truth(Unit *unit, LLVMValueRef value) {
+  return ferry_convert(unit, value, LLVMInt1TypeInContext(unit->context));
+}
+
 static LLVMValueRef emit_expr(Emitter *e, const Expr *expr) {
   Unit *unit = e->unit;
   LLVMBuilderRef builder = unit->builder;
@@ -100,12 +163,23 @@ static LLVMValueRef emit_expr(Emitter *e, const Expr *expr) {
     return LLVMBuildMul(builder, a, b, "");
   case EXPR_DIV:
     return LLVMBuildSDiv(builder, a, b, "");
+  case EXPR_GCD:
+    return emit_gcd(unit, a, b);
   case EXPR_LESS:
     return LLVMBuildICmp(builder,
                          LLVMTypeOf(a) == unit->ptr ? LLVMIntULT : LLVMIntSLT,
                          a, b, "");
   case EXPR_EQUAL:
     return LLVMBuildICmp(builder, LLVMIntEQ, a, b, "");
+  case EXPR_UNMAPPED:
+    a = b ? is_mapped_if(e, a, LLVMBuildNot(builder, as_truth(unit, b), ""))
+          : is_mapped(e, a);
+    return LLVMBuildNot(builder, a, "");
+  case EXPR_MAPPED_IF:
+    return is_mapped_if(e, a, as_truth(unit, b));
+  case EXPR_IS_PART:
+    return LLVMBuildIsNotNull(
+        builder, FERRY_CALL(unit, RUNTIME_IS_PART, a, b, e->device), "");
   case EXPR_AND:
     return LLVMBuildAnd(builder, a, b, "");
   case EXPR_OR:

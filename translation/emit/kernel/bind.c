@@ -44,24 +44,51 @@ static LLVMValueRef copy_to_stack(Emitter *e, Type type, LLVMValueRef original,
                           original, size);
 }
 
+/* Whether the parameter at `index` says that the one before it is absent. */
+static LLVMValueRef absence(const Binder *b, size_t index) {
+  const Plan *plan = &b->e->plan;
+  return index < plan->params.count &&
+                 plan->params.items[index].kind == PARAM_PRESENCE
+             ? LLVMBuildIsNull(b->e->unit->builder, b->in[index], "")
+             : NULL;
+}
+
+static LLVMValueRef null_if(Unit *unit, LLVMValueRef absent,
+                            LLVMValueRef address) {
+  address = ferry_convert(unit, address, unit->ptr);
+  return absent ? LLVMBuildSelect(unit->builder, absent,
+                                  LLVMConstNull(unit->ptr), address, "")
+                : address;
+}
+
+/* From the first of the parameters that bring a variable by value. */
+static LLVMValueRef bind_words(const Binder *b, size_t first) {
+  Emitter *e = b->e;
+  const Param *params = e->plan.params.items;
+  const Map *map = params[first].map;
+  size_t end = first;
+  while (end < e->plan.params.count && params[end].map == map &&
+         ferry_brings_by_value(params[end].kind))
+    ++end;
+  LLVMValueRef absent = absence(b, end), variable = b->in[first];
+  if (!b->is_fallback)
+    variable = ferry_rebuild(e, params + first, b->in + first, end - first);
+  else if (map->passing == PASS_COPY && map->is_used)
+    variable = copy_to_stack(e, map->type, variable, absent);
+  return null_if(e->unit, absent, variable);
+}
+
 static LLVMValueRef bind_copy(const Binder *b, size_t index) {
   Emitter *e = b->e;
   const Param *param = &e->plan.params.items[index];
-  bool is_optional =
-      index + 1 < e->plan.params.count && param[1].kind == PARAM_PRESENCE;
-  LLVMValueRef absent =
-      is_optional ? LLVMBuildIsNull(e->unit->builder, b->in[index + 1], "")
-                  : NULL;
+  LLVMValueRef absent = absence(b, index + 1);
   LLVMValueRef copy = b->in[index];
   /* The fallback is given the original, which the region must not change. */
   if (b->is_fallback ? param->map->is_used : param->is_misaligned)
     copy = copy_to_stack(e, param->map->type, copy, absent);
   else if (!b->is_fallback && param->kind == PARAM_BITS)
     copy = ferry_spill(e, copy);
-  copy = ferry_convert(e->unit, copy, e->unit->ptr);
-  return absent ? LLVMBuildSelect(e->unit->builder, absent,
-                                  LLVMConstNull(e->unit->ptr), copy, "")
-                : copy;
+  return null_if(e->unit, absent, copy);
 }
 
 static int64_t slot_offset(const Map *map) {
@@ -105,6 +132,14 @@ static void bind_param(const Binder *b, size_t index) {
   case PARAM_PRIVATE:
     value = bind_copy(b, index);
     break;
+  case PARAM_SLOT:
+  case PARAM_WORD:
+  case PARAM_MISS:
+  case PARAM_DATA:
+    if (b->bindings->variables[param->map->index])
+      return;
+    value = bind_words(b, index);
+    break;
   case PARAM_HOLDER:
     if (!b->is_fallback)
       value = copy_to_stack(e, param->map->holder.type, value, NULL);
@@ -129,8 +164,8 @@ static LLVMValueRef variable_of(const Binder *b, const Map *map) {
   if (place->via)
     return ferry_offset(e->unit, variable_of(b, place->via),
                         ferry_i64(e->unit, place->via_offset));
-  if (map->global_kind != GLOBAL_NONE)
-    return ferry_shim_global(e->unit->shim, ferry_as_op(map->global));
+  if (map->variable.kind != GLOBAL_NONE)
+    return ferry_shim_global(e->unit->shim, ferry_as_op(map->variable.global));
   return b->bindings->variables[map->index];
 }
 
@@ -180,7 +215,11 @@ void ferry_bind_arguments(Emitter *e, LLVMValueRef function, bool is_fallback,
   LLVMGetParams(function, in);
   *bindings =
       (Bindings){.variables = FERRY_NEW(&e->arena, LLVMValueRef, c->map_count)};
-  Binder b = {e, bindings, in + (is_fallback ? total - count : 1), is_fallback};
+  Binder b = {e, bindings, FERRY_NEW(&e->arena, LLVMValueRef, count),
+              is_fallback};
+  for (size_t i = 0; i < count; ++i)
+    b.in[i] = in[is_fallback ? total - count + i
+                             : 1 + e->plan.params.items[i].position];
 
   for (size_t i = 0; i < count; ++i)
     bind_param(&b, i);

@@ -11,8 +11,11 @@
 enum { MOST_THREADS = 1024 };
 
 /* The runtime gives each argument the room of a generic pointer. */
-static LLVMTypeRef parameter_type(const Emitter *e, const Param *param) {
+static LLVMTypeRef parameter_type(const Emitter *e, const Param *param,
+                                  bool is_fallback) {
   Unit *unit = e->unit;
+  if ((param->kind == PARAM_WORD || param->kind == PARAM_DATA) && !is_fallback)
+    return unit->size;
   if (param->kind != PARAM_ADDRESS)
     return unit->ptr;
   LLVMTypeRef type = ferry_shim_type(
@@ -26,7 +29,7 @@ static LLVMValueRef add_function(Emitter *e, const char *name,
                                  bool is_fallback) {
   const Construct *c = e->construct;
   LLVMTypeRef *types = FERRY_NEW(
-      &e->arena, LLVMTypeRef, 2 + c->host_value_count + e->plan.params.count);
+      &e->arena, LLVMTypeRef, 2 + c->host_value_count + e->plan.argument_count);
   unsigned count = 0;
   if (!is_fallback)
     types[count++] = e->unit->ptr; /* dyn_ptr */
@@ -35,11 +38,19 @@ static LLVMValueRef add_function(Emitter *e, const char *name,
       types[count++] = ferry_shim_type(
           e->unit->shim,
           mlirValueGetType(ferry_as_value(c->host_values[i].argument)));
-  for (size_t i = 0; i < e->plan.params.count; ++i)
-    types[count++] = parameter_type(e, &e->plan.params.items[i]);
+  size_t arguments =
+      is_fallback ? e->plan.params.count : e->plan.argument_count;
+  for (size_t i = 0; i < arguments; ++i)
+    types[count + i] = e->unit->ptr;
+  for (size_t i = 0; i < e->plan.params.count; ++i) {
+    const Param *param = &e->plan.params.items[i];
+    types[count + (is_fallback ? i : param->position)] =
+        parameter_type(e, param, is_fallback);
+  }
+  count += arguments;
   /* AMD's runtime puts the implicit arguments right after all that it is given,
    * so the spare argument of the newer rules needs a parameter too. */
-  if (!is_fallback && c->generation == GENERATION_23 &&
+  if (!is_fallback && c->generation->reserves_argument &&
       ferry_gpu_of(e->unit->reader.triple.data) == GPU_AMDGCN)
     types[count++] = e->unit->ptr;
   return ferry_add_region_function(e->unit, name, types, count);

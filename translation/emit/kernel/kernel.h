@@ -19,6 +19,7 @@ struct Kernel {
   bool is_on_gpu; /* a GPU launches it, so it is no fallback */
   KernelMode mode;
   bool is_bare;
+  int32_t most_threads;         /* of a block, in any launch */
   bool has_condition;           /* the target has an `if` */
   LLVMValueRef inherited_limit; /* the target's thread_limit, for its teams */
 
@@ -35,19 +36,41 @@ struct Capture {
   const Capture *next;
 };
 
-/* Whether every thread of a GPU's team runs the code outside parallel regions.
- */
+/* Whether every thread of a GPU's team runs the code outside parallel
+ * regions. */
 static inline bool ferry_is_spmd(const Kernel *kernel) {
   return kernel && kernel->is_on_gpu && kernel->mode != MODE_GENERIC;
 }
+
+/* Whether the module is for a GPU whose intrinsics Ferry knows. */
+static inline bool ferry_has_warps(const Unit *unit) {
+  Gpu gpu = ferry_gpu_of(unit->reader.triple.data);
+  return unit->reader.is_gpu && (gpu == GPU_NVPTX || gpu == GPU_AMDGCN);
+}
+
+/* combiners.c */
+/* How a reduction's copy can be added to its original without a lock. */
+typedef struct {
+  enum {
+    ATOMIC_NEVER,
+    ATOMIC_OPERATION, /* by one instruction */
+    ATOMIC_PAIR,      /* by one for each of its two parts */
+    ATOMIC_EXCHANGE,  /* by compare-and-swap */
+  } kind;
+  LLVMAtomicRMWBinOp operations[2];
+} Atomicity;
+Atomicity ferry_atomicity(Unit *unit, MlirOperation recipe);
+/* The recipe for one element of a Fortran array, if this GPU can reduce the
+ * array by that. Else a null op. */
+MlirOperation ferry_element_recipe(Unit *unit, MlirOperation recipe);
 
 /* locals.c */
 enum { USE_READ = 1, USE_WRITE = 2, USE_REDUCE = 4, USE_OTHER = 8 };
 typedef struct {
   unsigned inside, outside;
 } Uses;
-/* How a variable is used within a parallel op, which may be null, and outside.
- */
+/* How a variable is used within a parallel op, which may be null, and
+ * outside. */
 Uses ferry_uses_of(Unit *unit, MlirValue variable, MlirOperation parallel);
 /* Whether a use of an address needs its value: a private's may not. */
 bool ferry_needs_operand(Unit *unit, MlirOpOperand use);
@@ -66,13 +89,6 @@ void ferry_find_local_arguments(Unit *unit, Kernel *kernel);
 void ferry_choose_mode(Unit *unit, Kernel *kernel, const Construct *target);
 
 /* recipe.c */
-/* The regions of an omp.declare_reduction. */
-enum {
-  REDUCTION_ALLOC,
-  REDUCTION_INIT,
-  REDUCTION_COMBINE,
-  REDUCTION_CLEANUP = 4
-};
 /* A variable as a block argument takes it: by address, or else by value. */
 LLVMValueRef ferry_as_argument(Unit *unit, MlirValue argument,
                                LLVMValueRef value);

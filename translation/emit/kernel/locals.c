@@ -49,9 +49,17 @@ static unsigned use_in_clause(Unit *unit, MlirOpOperand use,
       &directive, mlirOpOperandGetOperandNumber(use), &index);
   if (clause == CLAUSE_PRIVATE)
     return ferry_needs_operand(unit, use) ? USE_READ : 0;
-  if (clause != CLAUSE_REDUCTION ||
-      ferry_reduces_by_reference(&directive, index))
+  if (clause != CLAUSE_REDUCTION)
     return USE_OTHER;
+  /* Of an array that is reduced by elements, this is the descriptor. */
+  if (ferry_reduces_by_reference(&directive, index))
+    return ferry_element_recipe(
+               unit,
+               ferry_find_symbol(&unit->reader, ferry_clause_symbol(
+                                                    &directive, clause, index)))
+                   .ptr
+               ? USE_READ
+               : USE_OTHER;
   bool is_workshared = directive.kind == DIRECTIVE_WSLOOP ||
                        directive.kind == DIRECTIVE_SECTIONS;
   MlirOperation team =

@@ -41,6 +41,28 @@ static bool add_private(Survey *s, MlirOperation recipe, MlirValue argument) {
          !ferry_entry_block(recipe, RECIPE_DEALLOC).ptr;
 }
 
+/* The teams need no copies of an array if all that they do with it is to have
+ * their threads reduce it, since those can add to the original themselves. */
+static bool only_passes_on(Survey *s, const Directive *teams, size_t variable) {
+  MlirAttribute recipe = ferry_clause_symbol(teams, CLAUSE_REDUCTION, variable);
+  if (!ferry_element_recipe(s->unit,
+                            ferry_find_symbol(&s->unit->reader, recipe))
+           .ptr)
+    return false;
+  for (MlirOpOperand use = mlirValueGetFirstUse(
+           ferry_clause_argument(teams, CLAUSE_REDUCTION, variable));
+       use.ptr; use = mlirOpOperandGetNextUse(use)) {
+    Directive user = ferry_directive(mlirOpOperandGetOwner(use));
+    size_t index = 0;
+    if ((user.kind != DIRECTIVE_PARALLEL && user.kind != DIRECTIVE_WSLOOP) ||
+        ferry_clause_of_operand(&user, mlirOpOperandGetOperandNumber(use),
+                                &index) != CLAUSE_REDUCTION ||
+        ferry_clause_symbol(&user, CLAUSE_REDUCTION, index).ptr != recipe.ptr)
+      return false;
+  }
+  return true;
+}
+
 static bool add_team_variables(Survey *s, const Directive *teams) {
   for (size_t i = 0; i < teams->clauses[CLAUSE_PRIVATE].count; ++i)
     if (!add_private(
@@ -50,11 +72,12 @@ static bool add_team_variables(Survey *s, const Directive *teams) {
             ferry_clause_argument(teams, CLAUSE_PRIVATE, i)))
       return false;
   for (size_t i = 0; i < teams->clauses[CLAUSE_REDUCTION].count; ++i) {
-    if (ferry_reduces_by_reference(teams, i))
+    /* A value is read after the region, so it cannot move. */
+    if (!ferry_reduces_by_reference(teams, i))
+      ferry_add_local(s->kernel,
+                      ferry_clause_argument(teams, CLAUSE_REDUCTION, i), 0);
+    else if (!only_passes_on(s, teams, i))
       return false;
-    /* It is read after the region, so it cannot move. */
-    ferry_add_local(s->kernel,
-                    ferry_clause_argument(teams, CLAUSE_REDUCTION, i), 0);
   }
   return true;
 }
@@ -153,6 +176,8 @@ void ferry_choose_mode(Unit *unit, Kernel *kernel, const Construct *target) {
   KernelMode asked = target->launch.mode;
   Survey survey = {.unit = unit, .kernel = kernel};
   bool is_plain = add_target_variables(&survey, target);
+  kernel->most_threads =
+      target->launch.max_threads > 0 ? target->launch.max_threads : INT32_MAX;
   if (asked == MODE_BARE) {
     /* Every thread runs its region by definition. One that may reach the
      * runtime has to start it, and that is all that SPMD mode adds. */

@@ -1,6 +1,7 @@
 /* What a device module needs beside its kernels. It still holds the host's
  * functions around them, which are walked for kernels and then dropped; and its
  * code must reach some globals through their reference pointers. */
+#include "runtime/sanitizer/hooks.h"
 #include "translation/emit/module/unit.h"
 
 #include <string.h>
@@ -143,14 +144,34 @@ static void answer_not_initial_device(Unit *unit, const char *name) {
   LLVMBuildRet(builder, LLVMConstNull(result));
 }
 
+/* A vector may ask for more alignment than the runtime's allocator gives the
+ * copy of it, and a CPU's aligned move would then fault. */
+static void cap_alignment(LLVMValueRef function) {
+  enum { ALLOCATOR_ALIGNMENT = 16 };
+  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
+       block = LLVMGetNextBasicBlock(block))
+    for (LLVMValueRef access = LLVMGetFirstInstruction(block); access;
+         access = LLVMGetNextInstruction(access))
+      if ((LLVMIsALoadInst(access) || LLVMIsAStoreInst(access)) &&
+          LLVMGetAlignment(access) > ALLOCATOR_ALIGNMENT)
+        LLVMSetAlignment(access, ALLOCATOR_ALIGNMENT);
+}
+
 bool ferry_finish_device(Unit *unit) {
   if (!drop_host_functions(unit))
     return false;
+  for (LLVMValueRef function = LLVMGetFirstFunction(unit->module); function;
+       function = LLVMGetNextFunction(function))
+    cap_alignment(function);
   for (size_t i = 0; i < unit->indirect_globals.count; ++i)
     redirect(unit, unit->indirect_globals.items[i]);
   if (unit->exec_modes.count)
     ferry_shim_keep_globals(unit->exec_modes.items, unit->exec_modes.count);
   ferry_admit_other_threads(unit);
+  if (unit->reader.is_sanitized)
+    LLVMAddModuleFlag(unit->module, LLVMModuleFlagBehaviorOverride,
+                      FERRY_DEVICE_FLAG, strlen(FERRY_DEVICE_FLAG),
+                      LLVMValueAsMetadata(ferry_i32(unit, 1)));
   if (!unit->reader.is_gpu) {
     answer_not_initial_device(unit, "omp_is_initial_device");
     answer_not_initial_device(unit, "omp_is_initial_device_");

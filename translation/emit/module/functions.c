@@ -3,20 +3,27 @@
 
 #include <string.h>
 
-LLVMValueRef ferry_add_function(Unit *unit, const char *name,
-                                LLVMTypeRef type) {
+void ferry_share_processor(Unit *unit, LLVMValueRef function) {
   static const char *const inherited[] = {"target-cpu", "target-features",
                                           "tune-cpu", "frame-pointer"};
   LLVMValueRef parent = ferry_current_function(unit);
-  LLVMValueRef function = LLVMAddFunction(unit->module, name, type);
-  LLVMSetLinkage(function, LLVMInternalLinkage);
   for (size_t i = 0; i < sizeof inherited / sizeof *inherited; ++i) {
+    unsigned length = (unsigned)strlen(inherited[i]);
     LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
-        parent, LLVMAttributeFunctionIndex, inherited[i],
-        (unsigned)strlen(inherited[i]));
+        parent, LLVMAttributeFunctionIndex, inherited[i], length);
     if (attribute)
       LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute);
+    else
+      LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       inherited[i], length);
   }
+}
+
+LLVMValueRef ferry_add_function(Unit *unit, const char *name,
+                                LLVMTypeRef type) {
+  LLVMValueRef function = LLVMAddFunction(unit->module, name, type);
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+  ferry_share_processor(unit, function);
   return function;
 }
 

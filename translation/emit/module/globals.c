@@ -1,12 +1,12 @@
 /* Declare-target globals. The device has either a copy of its own, which an
  * entry pairs with the host's, or only a reference pointer, which the runtime
- * sets: for `link` when the variable is mapped, under unified memory at once.
- */
+ * sets: for `link` when the variable is mapped, under unified memory at
+ * once. */
 #include "translation/emit/module/unit.h"
 
 #include <string.h>
 
-bool ferry_needs_reference(Unit *unit, MlirOperation global) {
+static bool needs_reference(Unit *unit, MlirOperation global) {
   return ferry_read_global_kind(&unit->reader, global) > GLOBAL_COPY;
 }
 
@@ -26,7 +26,7 @@ LLVMValueRef ferry_reference_pointer(Unit *unit, MlirOperation op) {
   LLVMSetAlignment(reference, (unsigned)unit->reader.pointer_size);
   ferry_table_set(&unit->arena, &unit->references, op.ptr, reference);
   /* For a variable that only may be link, the file that knows has the entry. */
-  if (!ferry_needs_reference(unit, op))
+  if (!needs_reference(unit, op))
     return reference;
   ferry_register_global(unit, name, reference, unit->reader.pointer_size,
                         ferry_read_global_kind(&unit->reader, op) ==
@@ -63,7 +63,7 @@ void ferry_emit_declare_target(Unit *unit, MlirOperation op) {
   if ((!unit->reader.is_device && !unit->reader.has_devices) ||
       !(ferry_read_declare_target(&unit->reader, op) & DECLARED_ANY))
     return;
-  if (ferry_needs_reference(unit, op))
+  if (needs_reference(unit, op))
     ferry_reference_pointer(unit, op);
   else
     pair_copies(unit, op);

@@ -1,7 +1,7 @@
 /* Names that host and device must agree on, and that must differ between source
  * files. Where upstream has a file's device and inode numbers, Ferry has the
- * two halves of a hash of its content, so that the output is the same anywhere.
- */
+ * two halves of a hash of its content, so that the output is the same
+ * anywhere. */
 #include "translation/emit/module/unit.h"
 
 #include <ctype.h>
@@ -83,7 +83,7 @@ static const char *as_identifier(Arena *arena, const char *name) {
 }
 
 /* LLVM keeps one copy of each metadata string, so its address can be a key. */
-static const void *as_key(const Unit *unit, const char *text) {
+static const void *text_key(const Unit *unit, const char *text) {
   return LLVMMDStringInContext2(unit->context, text, strlen(text));
 }
 
@@ -93,8 +93,15 @@ static const char *name_tail(Arena *arena, const char *function, unsigned line,
                : ferry_format(arena, "%s_l%u", function, line);
 }
 
-KernelName ferry_name_kernel(Unit *unit, Arena *arena,
-                             const Construct *construct) {
+/* A device can differ from its host only if its front end makes it apart, or
+ * the optimiser has changed the signature. */
+static bool needs_signature(const Unit *unit, const Construct *construct) {
+  return unit->reader.habits->varies_kernels ||
+         ferry_has_attribute(ferry_as_op(construct->op), BY_VALUE_ATTRIBUTE);
+}
+
+KernelName ferry_name_kernel(Unit *unit, Arena *arena, const Plan *plan) {
+  const Construct *construct = plan->construct;
   MlirOperation op = ferry_as_op(construct->op);
   uint64_t id = 0;
   bool has_unit_id = read_unit_id(unit, &id);
@@ -102,7 +109,7 @@ KernelName ferry_name_kernel(Unit *unit, Arena *arena,
   KernelName name = {.function = as_identifier(arena, construct->function),
                      .line = has_unit_id ? 0 : construct->source.line};
   const char *tail = name_tail(arena, name.function, name.line, 0);
-  const void *key = as_key(unit, tail);
+  const void *key = text_key(unit, tail);
   unsigned *count = ferry_table_get(&unit->kernel_counts, key);
   if (!count) {
     count = FERRY_NEW(&unit->arena, unsigned, 1);
@@ -111,26 +118,34 @@ KernelName ferry_name_kernel(Unit *unit, Arena *arena,
   name.count = (*count)++;
   if (name.count) {
     tail = name_tail(arena, name.function, name.line, name.count);
-    key = as_key(unit, tail);
+    key = text_key(unit, tail);
   }
 
-  const uint64_t *of_host = ferry_table_get(&unit->host_ids, key);
+  const KernelName *of_host = ferry_table_get(&unit->host_names, key);
   FileId file =
-      of_host ? (FileId){*of_host, true} : file_id(unit, construct->source);
+      of_host ? (FileId){(uint64_t)of_host->device << 32 | of_host->file, true}
+              : file_id(unit, construct->source);
   id = file.hash;
   /* Two modules can have local functions of one name, with no source or with
    * the same one, such as a generator. Their kernels are told apart by what
    * they do. Flang's regions differ between host and device, and its sources
    * suffice. */
   if (!of_host && !has_unit_id &&
-      (!file.is_of_content || !unit->reader.from_flang) &&
+      (!file.is_of_content || !unit->reader.habits->varies_kernels) &&
       ferry_has_local_linkage(&unit->reader, ferry_ancestor(op, "llvm.func")))
     id ^= ferry_shim_hash_region(mlirOperationGetRegion(op, 0));
   name.device = (uint32_t)(id >> 32);
   name.file = (uint32_t)id;
+  name.is_of_host = of_host && of_host->is_of_host;
+  if (name.is_of_host)
+    name.signature = of_host->signature;
+  else if (needs_signature(unit, construct))
+    name.signature = ferry_signature_of(arena, plan);
+  /* A device that does not follow the signature then has no such kernel. */
+  id ^= ferry_hash_signature(&name.signature);
   name.symbol =
       ferry_format(arena, "__omp_offloading_%" PRIx32 "_%" PRIx32 "_%s",
-                   name.device, name.file, tail);
+                   (uint32_t)(id >> 32), (uint32_t)id, tail);
   return name;
 }
 
@@ -145,10 +160,14 @@ const char *ferry_public_name(Unit *unit, MlirOperation global) {
                       file_id(unit, source).hash);
 }
 
-void ferry_adopt_host_name(Unit *unit, const KernelName *name) {
-  uint64_t *id = FERRY_NEW(&unit->arena, uint64_t, 1);
-  *id = (uint64_t)name->device << 32 | name->file;
-  const char *tail =
-      name_tail(&unit->arena, name->function, name->line, name->count);
-  ferry_table_set(&unit->arena, &unit->host_ids, as_key(unit, tail), id);
+KernelName *ferry_host_name(Unit *unit, const KernelName *name) {
+  const void *key = text_key(
+      unit, name_tail(&unit->arena, name->function, name->line, name->count));
+  KernelName *known = ferry_table_get(&unit->host_names, key);
+  if (!known) {
+    known = FERRY_NEW(&unit->arena, KernelName, 1);
+    *known = *name;
+    ferry_table_set(&unit->arena, &unit->host_names, key, known);
+  }
+  return known;
 }

@@ -25,6 +25,7 @@ static const struct {
     [RUNTIME_PUSH_COMPONENT] = {"__tgt_push_mapper_component", "vpppllp"},
     [RUNTIME_MAPPED_POINTER] = {"omp_get_mapped_ptr", "ppi"},
     [RUNTIME_DEFAULT_DEVICE] = {"omp_get_default_device", "i"},
+    [RUNTIME_DEVICE_COUNT] = {"omp_get_num_devices", "i"},
     [RUNTIME_THREAD_ID] = {"__kmpc_global_thread_num", "ip"},
     [RUNTIME_TASK_ALLOC] = {"__kmpc_omp_task_alloc", "ppiizzp"},
     [RUNTIME_TARGET_TASK_ALLOC] = {"__kmpc_omp_target_task_alloc", "ppiizzpl"},
@@ -43,6 +44,7 @@ static const struct {
     [RUNTIME_FORK_TEAMS] = {"__kmpc_fork_teams", "vpip*"},
     [RUNTIME_FORK_CALL] = {"__kmpc_fork_call", "vpip*"},
     [RUNTIME_BARRIER] = {"__kmpc_barrier", "vpi"},
+    [RUNTIME_TASKWAIT] = {"__kmpc_omp_taskwait", "ipi"},
     [RUNTIME_CANCEL] = {"__kmpc_cancel", "ipii"},
     [RUNTIME_CANCELLATION_POINT] = {"__kmpc_cancellationpoint", "ipii"},
     [RUNTIME_CANCEL_BARRIER] = {"__kmpc_cancel_barrier", "ipi"},
@@ -57,6 +59,8 @@ static const struct {
     [RUNTIME_ALLOC_SHARED] = {"__kmpc_alloc_shared", "pz"},
     [RUNTIME_FREE_SHARED] = {"__kmpc_free_shared", "vpz"},
     [RUNTIME_HARDWARE_THREAD] = {"__kmpc_get_hardware_thread_id_in_block", "i"},
+    [RUNTIME_THREAD_LIMIT] = {"omp_get_thread_limit", "i"},
+    [RUNTIME_BLOCK_BARRIER] = {"__kmpc_barrier_simple_spmd", "vpi"},
     [RUNTIME_WARP_SIZE] = {"__kmpc_get_warp_size", "i"},
     [RUNTIME_ACTIVE_LANES] = {"__kmpc_warp_active_thread_mask", "l"},
     [RUNTIME_SYNC_LANES] = {"__kmpc_syncwarp", "vl"},
@@ -69,6 +73,13 @@ static const struct {
     [RUNTIME_OMP_FREE] = {"omp_free", "vpz"},
     [RUNTIME_MALLOC] = {"malloc", "pz"},
     [RUNTIME_FREE] = {"free", "vp"},
+    [RUNTIME_IS_PART] = {"__ferry_is_part", "ipll"},
+    [RUNTIME_START_KEEPING] = {"__ferry_start_keeping", "ppli"},
+    [RUNTIME_KEEP] = {"__ferry_keep", "vppz"},
+    [RUNTIME_KEEP_AROUND] = {"__ferry_keep_around", "vppl"},
+    [RUNTIME_RESTORE] = {"__ferry_restore", "vp"},
+    [RUNTIME_SANITIZER_DEFER] = {"ferry_sanitizer_defer", "v"},
+    [RUNTIME_SANITIZER_RESUME] = {"ferry_sanitizer_resume", "v"},
 };
 
 static LLVMTypeRef type_of(const Unit *unit, char letter) {
@@ -98,6 +109,8 @@ static void declare(Unit *unit, RuntimeFunction id) {
   bool is_variadic = signature[count] == '*';
   LLVMTypeRef type = LLVMFunctionType(type_of(unit, signature[0]), parameters,
                                       count - is_variadic, is_variadic);
+  if (id >= RUNTIME_IS_PART && !LLVMGetNamedFunction(unit->module, name))
+    ferry_link_embedded(unit);
   LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
   if (!function)
     function = ferry_shim_runtime_function(unit->shim, name);
@@ -125,4 +138,24 @@ LLVMValueRef ferry_call_runtime(Unit *unit, RuntimeFunction function,
                      converted, total, "");
   LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(callee));
   return call;
+}
+
+LLVMValueRef ferry_device_number(Unit *unit, LLVMValueRef device) {
+  if (LLVMIsAConstantInt(device) && LLVMConstIntGetSExtValue(device) >= 0)
+    return device;
+  LLVMValueRef usual = ferry_convert(
+      unit, ferry_call_runtime(unit, RUNTIME_DEFAULT_DEVICE, NULL, 0),
+      unit->i64);
+  if (LLVMIsAConstantInt(device))
+    return usual;
+  LLVMValueRef is_default =
+      LLVMBuildICmp(unit->builder, LLVMIntEQ, device, ferry_i64(unit, -1), "");
+  return LLVMBuildSelect(unit->builder, is_default, usual, device, "");
+}
+
+LLVMValueRef ferry_is_on_device(Unit *unit, LLVMValueRef address,
+                                LLVMValueRef device) {
+  return LLVMBuildIsNotNull(
+      unit->builder, FERRY_CALL(unit, RUNTIME_MAPPED_POINTER, address, device),
+      "");
 }

@@ -18,6 +18,7 @@ typedef enum {
   RUNTIME_PUSH_COMPONENT,
   RUNTIME_MAPPED_POINTER,
   RUNTIME_DEFAULT_DEVICE,
+  RUNTIME_DEVICE_COUNT,
   RUNTIME_THREAD_ID,
   RUNTIME_TASK_ALLOC,
   RUNTIME_TARGET_TASK_ALLOC,
@@ -36,6 +37,7 @@ typedef enum {
   RUNTIME_FORK_TEAMS,
   RUNTIME_FORK_CALL,
   RUNTIME_BARRIER,
+  RUNTIME_TASKWAIT,
   RUNTIME_CANCEL,
   RUNTIME_CANCELLATION_POINT,
   RUNTIME_CANCEL_BARRIER,
@@ -50,6 +52,8 @@ typedef enum {
   RUNTIME_ALLOC_SHARED,
   RUNTIME_FREE_SHARED,
   RUNTIME_HARDWARE_THREAD,
+  RUNTIME_THREAD_LIMIT,
+  RUNTIME_BLOCK_BARRIER,
   RUNTIME_WARP_SIZE,
   RUNTIME_ACTIVE_LANES,
   RUNTIME_SYNC_LANES,
@@ -62,6 +66,14 @@ typedef enum {
   RUNTIME_OMP_FREE,
   RUNTIME_MALLOC,
   RUNTIME_FREE,
+  /* The rest are in runtime/embedded. */
+  RUNTIME_IS_PART,
+  RUNTIME_START_KEEPING,
+  RUNTIME_KEEP,
+  RUNTIME_KEEP_AROUND,
+  RUNTIME_RESTORE,
+  RUNTIME_SANITIZER_DEFER,
+  RUNTIME_SANITIZER_RESUME,
   RUNTIME_FUNCTIONS
 } RuntimeFunction;
 
@@ -74,5 +86,11 @@ LLVMValueRef ferry_call_runtime(Unit *unit, RuntimeFunction function,
   ferry_call_runtime((unit), (function), (LLVMValueRef[]){__VA_ARGS__},        \
                      sizeof((LLVMValueRef[]){__VA_ARGS__}) /                   \
                          sizeof(LLVMValueRef))
+
+/* A construct's device as the omp_ routines take it: -1 becomes the default. */
+LLVMValueRef ferry_device_number(Unit *unit, LLVMValueRef device);
+/* Whether the byte at an address is on the device of that number. */
+LLVMValueRef ferry_is_on_device(Unit *unit, LLVMValueRef address,
+                                LLVMValueRef device);
 
 #endif

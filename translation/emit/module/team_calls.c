@@ -1,13 +1,13 @@
 /* What a device's functions may do to the other threads of their team. A
- * function of another file is taken to do anything, unless it is a library's.
- */
+ * function of another file is taken to do anything, unless it is a
+ * library's. */
 #include "translation/emit/module/unit.h"
 
 #include <string.h>
 
 /* Flang marks its runtime and the mathematics that it calls. */
 static bool is_library(Unit *unit, LLVMValueRef function) {
-  static const char *const prefixes[] = {"llvm.", "omp_", "_Fortran", "__"};
+  static const char *const prefixes[] = {"llvm.", "omp_", "__"};
   for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; ++i)
     if (ferry_name_begins(function, prefixes[i]))
       return true;
@@ -18,7 +18,7 @@ static bool is_library(Unit *unit, LLVMValueRef function) {
       mlirFlatSymbolRefAttrGet(mlirOperationGetContext(unit->reader.module),
                                mlirStringRefCreate(name, length)));
   return strcmp(name, "malloc") == 0 || strcmp(name, "free") == 0 ||
-         (op.ptr && ferry_has_attribute(op, "fir.runtime"));
+         (op.ptr && ferry_is_flang_runtime(op));
 }
 
 static bool calls_by_pointer(LLVMValueRef function) {

@@ -5,7 +5,7 @@
 
 #include "dialect-registration/shim/shim.h"
 #include "translation/emit/module/runtime.h"
-#include "translation/read/read.h"
+#include "translation/prepare/prepare.h"
 
 #include "llvm-c/Core.h"
 
@@ -41,12 +41,14 @@ struct Unit {
   LLVMValueRef zeros, stand_in, memcpy;
   Table file_ids;      /* by file name */
   Table kernel_counts; /* by function and line */
-  Table host_ids;    /* of the host IR's kernels, by function, line and count */
+  Table host_names;  /* of the host IR's kernels, by function, line and count */
   Table subprograms; /* those that a kernel has taken */
+  Table declared_as; /* from a captured value to that which has debug records */
   unsigned entry_count;
 
   Table mappers; /* by op */
   FERRY_LIST(Mapper) unwritten_mappers;
+  Table keepers; /* by record type: the function that saves its descriptors */
   Table references; /* by op */
 
   /* For the end of a device module. */
@@ -68,6 +70,8 @@ struct Unit {
 /* unit.c */
 void ferry_open_unit(Unit *unit, FerryShim *shim, MlirOperation module);
 void ferry_close_unit(Unit *unit);
+
+/* builder.c */
 LLVMValueRef ferry_i32(const Unit *unit, int64_t number);
 LLVMValueRef ferry_i64(const Unit *unit, int64_t number);
 /* One of the runtime's records, under the name that upstream gives it. */
@@ -90,16 +94,31 @@ LLVMValueRef ferry_offset(Unit *unit, LLVMValueRef address, LLVMValueRef bytes);
 
 LLVMValueRef ferry_change_bits(const Unit *unit, LLVMValueRef bits,
                                uint64_t keep, uint64_t set);
+/* Of two unsigned integers. */
+LLVMValueRef ferry_least(const Unit *unit, LLVMValueRef a, LLVMValueRef b);
 
 /* Branches on the condition, and puts the builder where it is true. Returns the
  * block for the other case, which is usually what follows both. */
 LLVMBasicBlockRef ferry_begin_if(Unit *unit, LLVMValueRef condition);
 LLVMValueRef ferry_copy_bytes(Unit *unit, LLVMValueRef to, LLVMValueRef from,
                               LLVMValueRef size);
-/* How often a loop runs, as an unsigned number of its own type. */
+/* A loop over the objects of `size` bytes, `step` apart, that fit in
+ * `bytes`. */
+typedef struct {
+  LLVMValueRef current, offset, step;
+  LLVMBasicBlockRef done;
+} Elements;
+Elements ferry_begin_elements(Unit *unit, LLVMValueRef first,
+                              LLVMValueRef bytes, uint64_t size,
+                              LLVMValueRef step);
+void ferry_end_elements(Unit *unit, const Elements *elements);
+/* For an intrinsic that has no overloads. */
+LLVMValueRef ferry_call_intrinsic(Unit *unit, const char *name,
+                                  LLVMValueRef *arguments, unsigned count);
+/* How often a loop runs, as an unsigned number of `type`. */
 LLVMValueRef ferry_trip_count(Unit *unit, LLVMValueRef lower,
                               LLVMValueRef upper, LLVMValueRef step,
-                              bool is_inclusive);
+                              bool is_inclusive, LLVMTypeRef type);
 
 static inline LLVMValueRef ferry_without_cast(LLVMValueRef address) {
   return LLVMIsAAddrSpaceCastInst(address) ? LLVMGetOperand(address, 0)
@@ -107,7 +126,9 @@ static inline LLVMValueRef ferry_without_cast(LLVMValueRef address) {
 }
 
 /* functions.c */
-/* A function that is compiled for the same processor as the current one. */
+/* Has a function compiled for the same processor as the current one. */
+void ferry_share_processor(Unit *unit, LLVMValueRef function);
+/* A new internal function that is compiled so. */
 LLVMValueRef ferry_add_function(Unit *unit, const char *name, LLVMTypeRef type);
 /* One that returns nothing, for a region of the program's. */
 LLVMValueRef ferry_add_region_function(Unit *unit, const char *name,
@@ -137,6 +158,9 @@ static inline LLVMValueRef ferry_function_around(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+/* embedded.c */
+void ferry_link_embedded(Unit *unit);
+
 /* team_calls.c */
 /* The functions that may start a parallel region, or call one that may. */
 Table ferry_find_forking_functions(Unit *unit);
@@ -151,20 +175,24 @@ const char *ferry_base_name(const char *path);
 /* kernel_name.c */
 typedef struct {
   const char *symbol, *function;
-  uint32_t device, file;
+  uint32_t device, file; /* before the signature is mixed in */
   unsigned line, count;
+  Signature signature; /* empty if no device needs to be told */
+  bool is_of_host;     /* the signature comes from the host's IR */
 } KernelName;
-KernelName ferry_name_kernel(Unit *unit, Arena *arena,
-                             const Construct *construct);
+KernelName ferry_name_kernel(Unit *unit, Arena *arena, const Plan *plan);
 /* A name for a local global that is the same on the host and the device, and
  * differs between source files. */
 const char *ferry_public_name(Unit *unit, MlirOperation global);
-/* Has the kernel of this function, line and count take these ids. */
-void ferry_adopt_host_name(Unit *unit, const KernelName *name);
+/* What the host's IR has for the kernel of this function, line and count. It is
+ * made if need be. */
+KernelName *ferry_host_name(Unit *unit, const KernelName *name);
 
 /* host_ir.c */
 /* Reads the kernels of omp.host_ir_filepath, if the module names one. */
 bool ferry_read_host_ir(Unit *unit);
+/* Writes what that reads of a kernel's parameters. */
+void ferry_record_signature(Unit *unit, Arena *arena, const KernelName *name);
 
 /* entries.c: the table by which the runtime pairs host and device symbols. */
 void ferry_register_kernel(Unit *unit, const KernelName *name,
@@ -173,7 +201,6 @@ void ferry_register_global(Unit *unit, const char *name, LLVMValueRef address,
                            uint64_t size, bool is_link);
 
 /* globals.c */
-bool ferry_needs_reference(Unit *unit, MlirOperation global);
 void ferry_emit_declare_target(Unit *unit, MlirOperation op);
 LLVMValueRef ferry_reference_pointer(Unit *unit, MlirOperation op);
 
@@ -190,11 +217,6 @@ bool ferry_finish_device(Unit *unit);
 bool ferry_emit_target(Unit *unit, MlirOperation op);
 bool ferry_emit_device_kernel(Unit *unit, MlirOperation op);
 bool ferry_emit_data(Unit *unit, MlirOperation op);
-
-/* mapper.c */
-/* The mapper's function. Its body follows with ferry_write_mappers. */
-LLVMValueRef ferry_mapper_function(Unit *unit, Handle mapper);
-bool ferry_write_mappers(Unit *unit);
 
 /* kernel/nested/dispatch.c */
 /* Emits an op that is no offload construct, or has upstream do so. */

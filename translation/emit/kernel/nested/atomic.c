@@ -9,8 +9,6 @@
 
 #include "mlir-c/Dialect/LLVM.h"
 
-#include <string.h>
-
 static MlirValue address_of(MlirOperation op) {
   return mlirOperationGetOperand(
       ferry_op_is(op, "omp.atomic.capture") ? ferry_wrapped_op(op) : op, 0);
@@ -48,26 +46,16 @@ static bool emit_plainly(Unit *unit, MlirOperation op) {
   return value && LLVMBuildStore(b, value, variable);
 }
 
-/* The intrinsic that tests for a stack address; null if there can be none. */
-static const char *stack_test(const Unit *unit, MlirOperation op) {
-  static const char *const tests[GPU_SPIRV + 1] = {
-      [GPU_NVPTX] = "llvm.nvvm.isspacep.local",
-      [GPU_AMDGCN] = "llvm.amdgcn.is.private"};
+static bool may_be_on_stack(const Unit *unit, MlirOperation op) {
   MlirValue variable = ferry_variable_of(address_of(op));
-  if (!unit->reader.is_gpu || ferry_is_mapped(unit->kernel, variable) ||
-      ferry_op_is(ferry_defining_op(variable), "llvm.mlir.addressof"))
-    return NULL;
-  return tests[ferry_gpu_of(unit->reader.triple.data)];
+  return ferry_has_warps(unit) && !ferry_is_mapped(unit->kernel, variable) &&
+         !ferry_op_is(ferry_defining_op(variable), "llvm.mlir.addressof");
 }
 
-static bool emit_by_address(Unit *unit, MlirOperation op, const char *test) {
-  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
-      unit->module, LLVMLookupIntrinsicID(test, strlen(test)), NULL, 0);
-  LLVMValueRef address = ferry_convert(
-      unit, ferry_shim_value(unit->shim, address_of(op)), unit->ptr);
+static bool emit_by_address(Unit *unit, MlirOperation op) {
   LLVMBasicBlockRef elsewhere = ferry_begin_if(
-      unit, LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(intrinsic),
-                           intrinsic, &address, 1, ""));
+      unit,
+      ferry_is_on_stack(unit, ferry_shim_value(unit->shim, address_of(op))));
   if (!emit_plainly(unit, op))
     return false;
   LLVMBasicBlockRef done = ferry_new_block(unit, "omp.atomic.done");
@@ -80,13 +68,13 @@ static bool emit_by_address(Unit *unit, MlirOperation op, const char *test) {
 }
 
 bool ferry_is_special_atomic(const Unit *unit, MlirOperation op) {
-  return mlirTypeIsALLVMStructType(type_of(op)) || stack_test(unit, op);
+  return mlirTypeIsALLVMStructType(type_of(op)) || may_be_on_stack(unit, op);
 }
 
 bool ferry_emit_atomic(Nested *n) {
   MlirOperation op = n->directive.op;
   if (!mlirTypeIsALLVMStructType(type_of(op)))
-    return emit_by_address(n->unit, op, stack_test(n->unit, op));
+    return emit_by_address(n->unit, op);
   Exclusion exclusion = ferry_begin_exclusion(n, "__ferry_atomic_lock");
   if (!emit_plainly(n->unit, op))
     return false;

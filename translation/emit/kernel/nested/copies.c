@@ -65,6 +65,14 @@ static void bind_originals(const Nested *n, ClauseKind clause) {
          ferry_shim_value(n->unit->shim, ferry_operand(variables, i)));
 }
 
+/* mode.c has made sure that the threads can reduce such an array. */
+static bool leaves_to_threads(const Nested *n, size_t reduction) {
+  const Kernel *kernel = n->unit->kernel;
+  return ferry_is_directive(n, DIRECTIVE_TEAMS) && ferry_is_spmd(kernel) &&
+         !kernel->is_bare &&
+         ferry_reduces_by_reference(&n->directive, reduction);
+}
+
 bool ferry_begin_copies(Nested *n) {
   Unit *unit = n->unit;
   const Directive *d = &n->directive;
@@ -83,6 +91,12 @@ bool ferry_begin_copies(Nested *n) {
   /* No thread may change an original while another has yet to read it. */
   bool must_wait = ferry_has_attribute(d->op, "private_needs_barrier");
   for (size_t i = 0; i < d->clauses[CLAUSE_REDUCTION].count; ++i) {
+    if (leaves_to_threads(n, i)) {
+      bind(n, CLAUSE_REDUCTION, i,
+           ferry_shim_value(unit->shim,
+                            ferry_operand(d->clauses[CLAUSE_REDUCTION], i)));
+      continue;
+    }
     Copy copy = begin_copy(n, CLAUSE_REDUCTION, i);
     copy.type = ferry_reduces_by_reference(d, i) ? NULL : type_of(unit, &copy);
     must_wait |= copy.type && ferry_reads_original(copy.recipe, REDUCTION_INIT);

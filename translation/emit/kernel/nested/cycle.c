@@ -1,12 +1,16 @@
 /* A counted loop in LLVM IR. Its index is unsigned and does not wrap. */
 #include "translation/emit/kernel/nested/nested.h"
 
-LLVMValueRef ferry_least(const Unit *unit, LLVMValueRef a, LLVMValueRef b) {
-  LLVMValueRef is_less = LLVMBuildICmp(unit->builder, LLVMIntULT, a, b, "");
-  return LLVMBuildSelect(unit->builder, is_less, a, b, "");
+LLVMValueRef ferry_counter_at(const Unit *unit, const Counter *counter,
+                              LLVMValueRef index) {
+  LLVMBuilderRef b = unit->builder;
+  index = LLVMBuildIntCast2(b, index, LLVMTypeOf(counter->step), false, "");
+  if (counter->step != LLVMConstInt(LLVMTypeOf(index), 1, false))
+    index = LLVMBuildMul(b, index, counter->step, "");
+  return LLVMBuildAdd(b, counter->lower, index, "");
 }
 
-Cycle ferry_open_cycle(Unit *unit, Range range) {
+Cycle ferry_open_cycle(Unit *unit, Iterations range) {
   LLVMBuilderRef b = unit->builder;
   LLVMBasicBlockRef before = LLVMGetInsertBlock(b);
   Cycle cycle = {.head = ferry_new_block(unit, "omp.loop"),

@@ -1,6 +1,11 @@
 /* omp.teams and omp.parallel. libomp forks both. On a GPU the launch has made
  * the teams already, so their region is emitted in place. */
+#include "runtime/lean.h"
 #include "translation/emit/kernel/nested/nested.h"
+
+#include <string.h>
+
+enum { ALL_THREADS = -1 };
 
 static LLVMValueRef condition_of(const Nested *n) {
   return ferry_clause_as(n, CLAUSE_IF, LLVMInt1TypeInContext(n->unit->context));
@@ -16,8 +21,8 @@ static LLVMValueRef unless_serial(const Nested *n, LLVMValueRef count) {
 
 static bool fork_on_libomp(Nested *n, RuntimeFunction fork, Outlined region) {
   if (region.function)
-    FERRY_CALL(n->unit, fork, n->ident, ferry_i32(n->unit, 1), region.function,
-               region.record);
+    FERRY_CALL(n->unit, fork, ferry_ident_of(n), ferry_i32(n->unit, 1),
+               region.function, region.record);
   return region.function != NULL;
 }
 
@@ -34,8 +39,8 @@ static void push_team_counts(const Nested *n) {
   upper = upper ? upper : unset;
   lower = unless_serial(n, lower ? lower : upper);
   upper = unless_serial(n, upper);
-  FERRY_CALL(unit, RUNTIME_PUSH_NUM_TEAMS, n->ident, ferry_global_thread(n),
-             lower, upper, limit ? limit : unset);
+  FERRY_CALL(unit, RUNTIME_PUSH_NUM_TEAMS, ferry_ident_of(n),
+             ferry_global_thread(n), lower, upper, limit ? limit : unset);
 }
 
 bool ferry_emit_teams(Nested *n) {
@@ -85,8 +90,9 @@ static LLVMValueRef write_worker(Nested *n, LLVMValueRef region) {
 
 /* In SPMD mode every thread has the same value in each local. The team gets the
  * first thread's of those that its threads must share. */
-static void share_locals(Unit *unit) {
+static void share_locals(const Nested *n) {
   enum { ALIGNMENT = 16 };
+  Unit *unit = n->unit;
   LLVMBasicBlockRef done = NULL;
   for (size_t i = 0; i < unit->kernel->locals.count; ++i) {
     Local *local = unit->kernel->locals.items[i];
@@ -102,19 +108,50 @@ static void share_locals(Unit *unit) {
     ferry_copy_bytes(unit, local->team_copy, own,
                      ferry_i64(unit, (int64_t)local->size));
   }
-  if (done)
-    ferry_fall_into(unit, done);
+  if (!done)
+    return;
+  ferry_fall_into(unit, done);
+  FERRY_CALL(unit, RUNTIME_BLOCK_BARRIER, ferry_ident_of(n));
 }
 
 /* A false `if` is passed as one thread. Upstream's runtime would otherwise have
- * each thread of an SPMD kernel run the region. */
+ * each thread of an SPMD kernel run the region. A constant that bounds the
+ * launch asks for all its threads. */
+static LLVMValueRef wanted_threads(const Nested *n, bool is_joint) {
+  Unit *unit = n->unit;
+  LLVMValueRef threads = ferry_clause_as(n, CLAUSE_NUM_THREADS, unit->i32);
+  if (!threads ||
+      (is_joint && LLVMIsAConstantInt(threads) &&
+       LLVMConstIntGetSExtValue(threads) >= unit->kernel->most_threads))
+    threads = ferry_i32(unit, ALL_THREADS);
+  return unless_serial(n, threads);
+}
+
+/* In SPMD mode the first so many threads of the block run the region. LLVM
+ * would take the runtime's own query of the block's size for the kernel's
+ * bound, though a short loop gets smaller blocks. */
+static LLVMValueRef count_joint_threads(Unit *unit, LLVMValueRef wanted) {
+  LLVMBuilderRef b = unit->builder;
+  LLVMValueRef block = ferry_call_runtime(unit, RUNTIME_THREAD_LIMIT, NULL, 0);
+  LLVMValueRef is_set =
+      LLVMBuildICmp(b, LLVMIntSGT, wanted, ferry_i32(unit, 0), "");
+  LLVMValueRef count =
+      LLVMBuildSelect(b, is_set, ferry_least(unit, wanted, block), block, "");
+  return LLVMBuildZExt(b, count, unit->i64, "");
+}
+
 static bool fork_on_gpu(Nested *n) {
   enum { UNSET = -1 };
   Unit *unit = n->unit;
   bool is_nested = ferry_is_in_parallel(n->outer);
   bool is_joint = ferry_is_spmd(unit->kernel) && !is_nested;
+  /* A bare kernel may do anything before and after the region. */
+  bool is_self_contained = is_joint && !unit->kernel->is_bare;
+  LLVMValueRef threads = wanted_threads(n, is_joint);
   if (is_joint)
-    share_locals(unit);
+    share_locals(n);
+  if (is_self_contained)
+    n->thread_count = count_joint_threads(unit, threads);
   Outlined region = ferry_outline(n, "parallel");
   if (!region.function)
     return false;
@@ -123,11 +160,15 @@ static bool fork_on_gpu(Nested *n) {
                             : write_worker(n, region.function);
   LLVMValueRef list = ferry_stack_cell(unit, unit->ptr, "");
   LLVMBuildStore(unit->builder, region.record, list);
-  LLVMValueRef threads = ferry_clause_as(n, CLAUSE_NUM_THREADS, unit->i32);
-  threads = unless_serial(n, threads ? threads : ferry_i32(unit, UNSET));
-  FERRY_CALL(unit, RUNTIME_PARALLEL, n->ident, ferry_global_thread(n),
-             ferry_i32(unit, 1), threads, ferry_i32(unit, UNSET),
-             region.function, worker, list, ferry_i64(unit, 1));
+  LLVMValueRef fork = FERRY_CALL(
+      unit, RUNTIME_PARALLEL, ferry_ident_of(n), ferry_global_thread(n),
+      ferry_i32(unit, 1), threads, ferry_i32(unit, UNSET), region.function,
+      worker, list, ferry_i64(unit, 1));
+  if (is_self_contained)
+    LLVMAddCallSiteAttribute(
+        fork, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(unit->context, FERRY_SELF_CONTAINED,
+                                  strlen(FERRY_SELF_CONTAINED), "", 0));
   return true;
 }
 
@@ -138,15 +179,15 @@ static void push_thread_counts(const Nested *n) {
   LLVMValueRef threads = ferry_clause_as(n, CLAUSE_NUM_THREADS, unit->i32);
   if (threads || condition_of(n)) {
     threads = unless_serial(n, threads ? threads : ferry_i32(unit, 0));
-    FERRY_CALL(unit, RUNTIME_PUSH_NUM_THREADS, n->ident, ferry_global_thread(n),
-               threads);
+    FERRY_CALL(unit, RUNTIME_PUSH_NUM_THREADS, ferry_ident_of(n),
+               ferry_global_thread(n), threads);
   }
   uint64_t binding = ferry_read_words(
       &unit->reader, ferry_attribute(n->directive.op, "proc_bind_kind"),
       bindings);
   if (binding)
-    FERRY_CALL(unit, RUNTIME_PUSH_PROC_BIND, n->ident, ferry_global_thread(n),
-               ferry_i32(unit, (int64_t)binding));
+    FERRY_CALL(unit, RUNTIME_PUSH_PROC_BIND, ferry_ident_of(n),
+               ferry_global_thread(n), ferry_i32(unit, (int64_t)binding));
 }
 
 bool ferry_emit_parallel(Nested *n) {

@@ -44,9 +44,9 @@ static void ask_for_vectors(const Wrappers *w, const Cycle *innermost,
 static bool emit_iterations(Unit *unit, Wrappers *w, MlirOperation op) {
   Cycles cycles = {0};
   LoopNest *nest = ferry_count_loop_nest(unit, w->arena, op, &w->total);
-  Range range = ferry_open_schedule(w->distribute, w->wsloop, w->total,
+  Share share = ferry_open_schedule(w->distribute, w->wsloop, w->total,
                                     w->arena, &cycles);
-  LLVMValueRef iteration = ferry_open_loop_nest(nest, range, &cycles);
+  LLVMValueRef iteration = ferry_open_loop_nest(nest, share, &cycles);
   for (size_t i = 0; i < w->linears.count; ++i)
     ferry_step_linears(w->linears.items[i], iteration);
   if (!ferry_shim_inline_region(unit->shim, mlirOperationGetRegion(op, 0),
@@ -54,7 +54,9 @@ static bool emit_iterations(Unit *unit, Wrappers *w, MlirOperation op) {
     return false;
   ferry_end_iteration(w->wsloop);
   for (size_t i = cycles.count; i-- > 0;) {
-    LLVMValueRef latch = ferry_close_cycle(unit, &cycles.items[i]);
+    LLVMValueRef latch = cycles.items[i].odometer
+                             ? ferry_close_odometer(unit, &cycles.items[i])
+                             : ferry_close_cycle(unit, &cycles.items[i]);
     if (w->simd && i + 1 == cycles.count)
       ask_for_vectors(w, &cycles.items[i], latch);
   }

@@ -5,8 +5,7 @@
 
 typedef struct {
   MlirValue variable;
-  LLVMValueRef lower, step;
-  LLVMValueRef count;
+  Counter loop;
   LLVMValueRef tile;       /* its length, or null */
   LLVMValueRef steps;      /* iterations, or tiles if it has any */
   LLVMValueRef tile_index; /* of the current one */
@@ -19,13 +18,9 @@ struct LoopNest {
   size_t count, tiled, collapsed;
 };
 
-/* A narrow loop can have more iterations than its own type counts. */
-static LLVMValueRef widened(Unit *unit, MlirOperation op, size_t operand) {
-  LLVMValueRef value = ferry_shim_value(
-      unit->shim, mlirOperationGetOperand(op, (intptr_t)operand));
-  return LLVMGetIntTypeWidth(LLVMTypeOf(value)) < 64
-             ? ferry_convert(unit, value, unit->i64)
-             : value;
+static LLVMValueRef operand_of(Unit *unit, MlirOperation op, size_t operand) {
+  return ferry_shim_value(unit->shim,
+                          mlirOperationGetOperand(op, (intptr_t)operand));
 }
 
 static void count_level(LoopNest *nest, MlirOperation op, size_t index) {
@@ -34,18 +29,13 @@ static void count_level(LoopNest *nest, MlirOperation op, size_t index) {
   Level *level = &nest->levels[index];
   level->variable =
       mlirBlockGetArgument(ferry_entry_block(op, 0), (intptr_t)index);
-  LLVMTypeRef type =
-      ferry_shim_type(unit->shim, mlirValueGetType(level->variable));
-  LLVMValueRef lower = widened(unit, op, index);
-  LLVMValueRef upper = widened(unit, op, nest->count + index);
-  LLVMValueRef step = widened(unit, op, 2 * nest->count + index);
-  level->steps = level->count =
-      ferry_convert(unit,
-                    ferry_trip_count(unit, lower, upper, step,
-                                     ferry_has_attribute(op, "loop_inclusive")),
-                    unit->i64);
-  level->lower = ferry_convert(unit, lower, type);
-  level->step = ferry_convert(unit, step, type);
+  Counter *loop = &level->loop;
+  loop->lower = operand_of(unit, op, index);
+  loop->step = operand_of(unit, op, 2 * nest->count + index);
+  /* A narrow loop can have more iterations than its own type counts. */
+  level->steps = loop->count = ferry_trip_count(
+      unit, loop->lower, operand_of(unit, op, nest->count + index), loop->step,
+      ferry_has_attribute(op, "loop_inclusive"), unit->i64);
   if (index >= nest->tiled)
     return;
   int64_t length = mlirDenseI64ArrayGetElement(
@@ -53,7 +43,7 @@ static void count_level(LoopNest *nest, MlirOperation op, size_t index) {
   length = length > 0 ? length : 1;
   level->tile = ferry_i64(unit, length);
   level->steps = LLVMBuildUDiv(
-      b, LLVMBuildAdd(b, level->count, ferry_i64(unit, length - 1), ""),
+      b, LLVMBuildAdd(b, level->loop.count, ferry_i64(unit, length - 1), ""),
       level->tile, "");
 }
 
@@ -83,40 +73,33 @@ LoopNest *ferry_count_loop_nest(Unit *unit, Arena *arena, MlirOperation op,
   return nest;
 }
 
-static LLVMValueRef variable_at(Unit *unit, const Level *level,
-                                LLVMValueRef index) {
-  LLVMBuilderRef b = unit->builder;
-  index = LLVMBuildIntCast2(b, index, LLVMTypeOf(level->step), false, "");
-  return LLVMBuildAdd(b, level->lower, LLVMBuildMul(b, index, level->step, ""),
-                      "");
-}
-
 static void set_index(Unit *unit, Level *level, LLVMValueRef index) {
   if (level->tile)
     level->tile_index = index;
   else
     ferry_shim_bind(unit->shim, level->variable,
-                    variable_at(unit, level, index));
+                    ferry_counter_at(unit, &level->loop, index));
 }
 
 /* The variable has a counter of its own, which lets LLVM vectorise the loop. */
 static LLVMValueRef open_iterations(LoopNest *nest, const Level *level,
-                                    Range range, Cycles *cycles) {
+                                    Iterations range, Cycles *cycles) {
   Unit *unit = nest->unit;
   LLVMBuilderRef b = unit->builder;
-  LLVMValueRef first = variable_at(unit, level, range.first);
+  LLVMValueRef first = ferry_counter_at(unit, &level->loop, range.first);
   LLVMBasicBlockRef before = LLVMGetInsertBlock(b);
   Cycle cycle = ferry_open_cycle(unit, range);
   LLVMPositionBuilderBefore(unit->alloca_builder, cycle.index);
   cycle.variable = LLVMBuildPhi(unit->alloca_builder, LLVMTypeOf(first), "");
-  cycle.variable_step = level->step;
+  cycle.variable_step = level->loop.step;
   LLVMAddIncoming(cycle.variable, &first, &before, 1);
   ferry_shim_bind(unit->shim, level->variable, cycle.variable);
   *FERRY_PUSH(nest->arena, *cycles) = cycle;
   return cycle.index;
 }
 
-static LLVMValueRef open_plain(LoopNest *nest, Range range, Cycles *cycles) {
+static LLVMValueRef open_plain(LoopNest *nest, Iterations range,
+                               Cycles *cycles) {
   Cycle cycle = ferry_open_cycle(nest->unit, range);
   *FERRY_PUSH(nest->arena, *cycles) = cycle;
   return cycle.index;
@@ -135,29 +118,47 @@ static void decode(LoopNest *nest, size_t count, LLVMValueRef number) {
 
 /* Consecutive iterations of collapsed loops go row by row, so that only each
  * row costs a division. */
-static LLVMValueRef open_rows(LoopNest *nest, Range range, Cycles *cycles) {
+static LLVMValueRef open_rows(LoopNest *nest, Iterations range,
+                              Cycles *cycles) {
   Unit *unit = nest->unit;
   LLVMBuilderRef b = unit->builder;
   const Level *last = &nest->levels[nest->collapsed - 1];
   LLVMValueRef start = open_plain(nest, range, cycles);
-  LLVMValueRef first = LLVMBuildURem(b, start, last->count, "");
-  decode(nest, nest->collapsed - 1, LLVMBuildUDiv(b, start, last->count, ""));
-  LLVMValueRef in_row = LLVMBuildSub(b, last->count, first, "");
+  LLVMValueRef first = LLVMBuildURem(b, start, last->loop.count, "");
+  decode(nest, nest->collapsed - 1,
+         LLVMBuildUDiv(b, start, last->loop.count, ""));
+  LLVMValueRef in_row = LLVMBuildSub(b, last->loop.count, first, "");
   LLVMValueRef length =
       ferry_least(unit, in_row, LLVMBuildSub(b, range.end, start, ""));
   cycles->items[cycles->count - 1].step = length;
   LLVMValueRef row_start = LLVMBuildSub(b, start, first, "");
   LLVMValueRef index = open_iterations(
-      nest, last, (Range){first, LLVMBuildAdd(b, first, length, ""), NULL},
+      nest, last, (Iterations){first, LLVMBuildAdd(b, first, length, ""), NULL},
       cycles);
   return LLVMBuildAdd(b, row_start, index, "");
 }
 
-LLVMValueRef ferry_open_loop_nest(LoopNest *nest, Range range, Cycles *cycles) {
+static LLVMValueRef open_interleaved(LoopNest *nest, Iterations range,
+                                     Cycles *cycles) {
+  Counter *loops = FERRY_NEW(nest->arena, Counter, nest->collapsed);
+  for (size_t i = 0; i < nest->collapsed; ++i)
+    loops[i] = nest->levels[i].loop;
+  Cycle cycle = ferry_open_odometer(nest->unit, nest->arena, loops,
+                                    nest->collapsed, range);
+  for (size_t i = 0; i < nest->collapsed; ++i)
+    ferry_shim_bind(nest->unit->shim, nest->levels[i].variable, loops[i].value);
+  *FERRY_PUSH(nest->arena, *cycles) = cycle;
+  return cycle.index;
+}
+
+LLVMValueRef ferry_open_loop_nest(LoopNest *nest, Share share, Cycles *cycles) {
+  Iterations range = share.range;
   Unit *unit = nest->unit;
   LLVMBuilderRef b = unit->builder;
   LLVMValueRef number = NULL, zero = ferry_i64(unit, 0);
-  if (range.step || nest->tiled) {
+  if (share.is_interleaved && !nest->tiled) {
+    number = open_interleaved(nest, range, cycles);
+  } else if (range.step || nest->tiled) {
     number = open_plain(nest, range, cycles);
     decode(nest, nest->collapsed, number);
   } else {
@@ -166,11 +167,11 @@ LLVMValueRef ferry_open_loop_nest(LoopNest *nest, Range range, Cycles *cycles) {
                  : open_iterations(nest, nest->levels, range, cycles);
   }
   for (size_t i = nest->collapsed; i < nest->tiled; ++i)
-    nest->levels[i].tile_index =
-        open_plain(nest, (Range){zero, nest->levels[i].steps, NULL}, cycles);
+    nest->levels[i].tile_index = open_plain(
+        nest, (Iterations){zero, nest->levels[i].steps, NULL}, cycles);
   for (size_t i = nest->tiled ? 0 : nest->collapsed; i < nest->count; ++i) {
     const Level *level = &nest->levels[i];
-    Range own = {zero, level->count, NULL};
+    Iterations own = {zero, level->loop.count, NULL};
     if (level->tile) {
       own.first = LLVMBuildMul(b, level->tile_index, level->tile, "");
       own.end = ferry_least(unit, LLVMBuildAdd(b, own.first, level->tile, ""),

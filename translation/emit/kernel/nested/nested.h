@@ -29,7 +29,6 @@ struct Nested {
   Nested *outer;
   Directive directive;
   Arena arena;
-  LLVMValueRef ident;
 
   FERRY_LIST(Copy) privates, reductions;
   LLVMValueRef stack; /* as it was before copies of run-time size */
@@ -37,6 +36,8 @@ struct Nested {
   LLVMBasicBlockRef cancelled;
   /* For the parallel region of `distribute parallel do`, the thread's team. */
   Sharer team;
+  /* For the parallel region of an SPMD kernel, its number of threads. */
+  LLVMValueRef thread_count;
 };
 
 static inline bool ferry_on_gpu(const Nested *n) {
@@ -54,7 +55,7 @@ static inline bool ferry_spans_team(const Nested *n) {
          ferry_is_directive(n, DIRECTIVE_SECTIONS);
 }
 
-/* dispatch.c */
+/* nested.c */
 /* Makes it the innermost construct. It must be closed even if this fails. */
 bool ferry_open_nested(Nested *n, Unit *unit, MlirOperation op);
 void ferry_close_nested(Nested *n);
@@ -66,6 +67,8 @@ LLVMValueRef ferry_clause_as(const Nested *n, ClauseKind clause,
 /* Translates the construct's own region at the builder. */
 bool ferry_emit_region(Nested *n);
 /* What libomp's entry points take after the ident. */
+/* The construct's place, as the runtime takes it. */
+LLVMValueRef ferry_ident_of(const Nested *n);
 LLVMValueRef ferry_global_thread(const Nested *n);
 Sharer ferry_this_thread(const Nested *n);
 Sharer ferry_this_team(const Nested *n);
@@ -73,6 +76,8 @@ Sharer ferry_this_team(const Nested *n);
 bool ferry_is_in_parallel(const Nested *n);
 /* Like ferry_begin_if, for the first thread of a GPU's block. */
 LLVMBasicBlockRef ferry_begin_if_first_thread(Unit *unit);
+/* Whether an address is on the thread's stack, for a GPU that has warps. */
+LLVMValueRef ferry_is_on_stack(Unit *unit, LLVMValueRef address);
 
 /* copies.c */
 /* Gives the thread its private and reduction variables, and binds them. */
@@ -113,7 +118,23 @@ void ferry_end_exclusion(const Nested *n, const Exclusion *exclusion);
  * is 1. */
 typedef struct {
   LLVMValueRef first, end, step;
-} Range;
+} Iterations;
+
+/* A thread's part of a loop. It is interleaved if it is spread over the whole
+ * loop, with its first iteration and its step below MOST_INTERLEAVED. */
+typedef struct {
+  Iterations range;
+  bool is_interleaved;
+} Share;
+#define MOST_INTERLEAVED (INT64_C(1) << 31)
+
+/* A loop of the program. The count is an i64; the rest have the type of its
+ * variable. */
+typedef struct {
+  LLVMValueRef lower, step, count;
+  LLVMValueRef value; /* of the variable, once the loop is open */
+} Counter;
+typedef struct Odometer Odometer;
 
 /* A loop whose body is being emitted. */
 typedef struct {
@@ -121,18 +142,27 @@ typedef struct {
   LLVMValueRef index, step; /* null if the runtime hands out the work */
   /* A variable of the program that moves in step with the index, or null. */
   LLVMValueRef variable, variable_step;
+  const Odometer *odometer; /* if it is one */
 } Cycle;
 typedef FERRY_LIST(Cycle) Cycles;
 
-Cycle ferry_open_cycle(Unit *unit, Range range);
+Cycle ferry_open_cycle(Unit *unit, Iterations range);
 /* Returns the branch back to the head. */
 LLVMValueRef ferry_close_cycle(Unit *unit, const Cycle *cycle);
-LLVMValueRef ferry_least(const Unit *unit, LLVMValueRef a, LLVMValueRef b);
+/* The variable's value in the iteration of this number. */
+LLVMValueRef ferry_counter_at(const Unit *unit, const Counter *counter,
+                              LLVMValueRef index);
+
+/* odometer.c */
+/* Opens a loop over interleaved iterations of collapsed loops. */
+Cycle ferry_open_odometer(Unit *unit, Arena *arena, Counter *loops,
+                          size_t count, Iterations range);
+LLVMValueRef ferry_close_odometer(Unit *unit, const Cycle *cycle);
 
 /* schedule.c */
 /* Opens the loops over a thread's chunks of `total` iterations, and gives the
  * current chunk. Either construct may be null. */
-Range ferry_open_schedule(const Nested *distribute, const Nested *wsloop,
+Share ferry_open_schedule(const Nested *distribute, const Nested *wsloop,
                           LLVMValueRef total, Arena *arena, Cycles *cycles);
 /* Tells libomp that an iteration of an ordered loop is over. */
 void ferry_end_iteration(const Nested *wsloop);
@@ -143,7 +173,7 @@ LoopNest *ferry_count_loop_nest(Unit *unit, Arena *arena, MlirOperation op,
                                 LLVMValueRef *total);
 /* Opens the loops over a range, binds the nest's variables, and gives the
  * number of the current iteration. */
-LLVMValueRef ferry_open_loop_nest(LoopNest *nest, Range range, Cycles *cycles);
+LLVMValueRef ferry_open_loop_nest(LoopNest *nest, Share share, Cycles *cycles);
 
 /* linear.c */
 typedef struct Linears Linears;

@@ -94,6 +94,13 @@ static bool is_in_record(const Captured *captured) {
   return captured->passed && !LLVMIsConstant(captured->passed);
 }
 
+static LLVMValueRef field_of(const Outliner *o, LLVMValueRef record,
+                             unsigned field) {
+  return field ? LLVMBuildStructGEP2(o->n->unit->builder, o->record_type,
+                                     record, field, "")
+               : record;
+}
+
 static LLVMValueRef fill_record(Outliner *o) {
   Unit *unit = o->n->unit;
   LLVMTypeRef *types = FERRY_NEW(&o->n->arena, LLVMTypeRef, o->all.count);
@@ -108,8 +115,7 @@ static LLVMValueRef fill_record(Outliner *o) {
   for (unsigned i = 0, field = 0; i < o->all.count; ++i)
     if (is_in_record(&o->all.items[i]))
       LLVMBuildStore(unit->builder, o->all.items[i].passed,
-                     LLVMBuildStructGEP2(unit->builder, o->record_type, record,
-                                         field++, ""));
+                     field_of(o, record, field++));
   return record;
 }
 
@@ -128,6 +134,36 @@ static void stand_for(Unit *unit, const Captured *captured,
     ferry_shim_bind(unit->shim, captured->value, value);
 }
 
+/* Whether a construct within has a copy of it, which then bears its name. */
+static bool is_copied(const Outliner *o, MlirValue value) {
+  for (MlirOpOperand use = mlirValueGetFirstUse(value); use.ptr;
+       use = mlirOpOperandGetNextUse(use)) {
+    Directive user = ferry_directive(mlirOpOperandGetOwner(use));
+    size_t index = 0;
+    ClauseKind clause = ferry_clause_of_operand(
+        &user, mlirOpOperandGetOperandNumber(use), &index);
+    if ((clause == CLAUSE_PRIVATE || clause == CLAUSE_REDUCTION) &&
+        ferry_is_within(user.op, o->n->directive.op))
+      return true;
+  }
+  return false;
+}
+
+/* The variables that the region shares were declared outside it. */
+static void show_to_debugger(const Outliner *o, const Captured *captured,
+                             LLVMValueRef inside) {
+  Unit *unit = o->n->unit;
+  LLVMValueRef declared =
+      ferry_table_get(&unit->declared_as, captured->outside);
+  declared = declared ? declared : captured->outside;
+  ferry_table_set(&unit->arena, &unit->declared_as, inside, declared);
+  if (!is_copied(o, captured->value)) {
+    LLVMValueRef cell = ferry_stack_cell(unit, LLVMTypeOf(inside), "");
+    LLVMBuildStore(unit->builder, inside, cell);
+    ferry_shim_repeat_variables(declared, cell);
+  }
+}
+
 static void open_record(Outliner *o, LLVMValueRef record) {
   Unit *unit = o->n->unit;
   LLVMBuilderRef b = unit->builder;
@@ -140,13 +176,15 @@ static void open_record(Outliner *o, LLVMValueRef record) {
           unit, LLVMGetAllocatedType(ferry_without_cast(captured->outside)),
           "");
     } else if (is_in_record(captured)) {
-      inside = LLVMBuildLoad2(
-          b, LLVMTypeOf(inside),
-          LLVMBuildStructGEP2(b, o->record_type, record, field++, ""), "");
+      inside = LLVMBuildLoad2(b, LLVMTypeOf(inside),
+                              field_of(o, record, field++), "");
       if (LLVMIsALoadInst(captured->passed))
         LLVMSetMetadata(inside, alignment_kind,
                         LLVMGetMetadata(captured->passed, alignment_kind));
     }
+    if (captured->value.ptr && is_in_record(captured) && !ferry_on_gpu(o->n) &&
+        LLVMGetSubprogram(ferry_current_function(unit)))
+      show_to_debugger(o, captured, inside);
     if (unit->kernel)
       note_capture(unit->kernel, captured->outside, inside);
     stand_for(unit, captured,
@@ -166,8 +204,8 @@ static bool emit_body(Nested *n) {
   return ferry_end_copies(n) && LLVMBuildRetVoid(unit->builder);
 }
 
-/* Gives the place of the construct in a new subprogram, if there is to be one.
- */
+/* Gives the place of the construct in a new subprogram, if there is to be
+ * one. */
 static LLVMMetadataRef describe(const Nested *n, LLVMValueRef function,
                                 LLVMValueRef parent) {
   if (!LLVMGetSubprogram(parent))
@@ -187,6 +225,7 @@ Outlined ferry_outline(Nested *n, const char *suffix) {
   ferry_shim_visit_outer_uses(n->directive.op, capture, &o);
   capture_own(&o, &n->team.number);
   capture_own(&o, &n->team.count);
+  capture_own(&o, &n->thread_count);
   if (!check_addresses(&o))
     return (Outlined){0};
   LLVMValueRef record = fill_record(&o);

@@ -47,8 +47,10 @@ static Order order_of(const Nested *wsloop) {
              : ORDER_REGIONS;
 }
 
-static LLVMValueRef length_of(const Unit *unit, Range range) {
-  return LLVMBuildSub(unit->builder, range.end, range.first, "");
+static LLVMValueRef length_of(const Unit *unit, Iterations range) {
+  return LLVMIsNull(range.first)
+             ? range.end
+             : LLVMBuildSub(unit->builder, range.end, range.first, "");
 }
 
 /* At least 1; null if there is no such clause. */
@@ -63,27 +65,32 @@ static LLVMValueRef chunk_of(const Nested *n) {
 }
 
 /* Blocks differ in length by one at most. */
-static Range take_block(const Unit *unit, Range range, Sharer sharer) {
+static Iterations take_block(const Unit *unit, Iterations range,
+                             Sharer sharer) {
   LLVMBuilderRef b = unit->builder;
   LLVMValueRef length = length_of(unit, range);
   LLVMValueRef each = LLVMBuildUDiv(b, length, sharer.count, "");
   LLVMValueRef rest = LLVMBuildURem(b, length, sharer.count, "");
-  LLVMValueRef before = LLVMBuildMul(b, sharer.number, each, "");
-  before = LLVMBuildAdd(b, before, ferry_least(unit, sharer.number, rest), "");
-  LLVMValueRef first = LLVMBuildAdd(b, range.first, before, "");
   LLVMValueRef has_extra =
       LLVMBuildICmp(b, LLVMIntULT, sharer.number, rest, "");
+  LLVMValueRef extras = LLVMBuildSelect(b, has_extra, sharer.number, rest, "");
+  LLVMValueRef first = LLVMBuildMul(b, sharer.number, each, "");
+  first = LLVMBuildAdd(b, first, extras, "");
+  if (!LLVMIsNull(range.first))
+    first = LLVMBuildAdd(b, range.first, first, "");
   each = LLVMBuildAdd(b, each, LLVMBuildZExt(b, has_extra, unit->i64, ""), "");
-  return (Range){first, LLVMBuildAdd(b, first, each, ""), NULL};
+  return (Iterations){first, LLVMBuildAdd(b, first, each, ""), NULL};
 }
 
-static Range take_every_nth(const Unit *unit, Range range, Sharer sharer) {
-  return (Range){LLVMBuildAdd(unit->builder, range.first, sharer.number, ""),
-                 range.end, sharer.count};
+static Iterations take_every_nth(const Unit *unit, Iterations range,
+                                 Sharer sharer) {
+  return (Iterations){
+      LLVMBuildAdd(unit->builder, range.first, sharer.number, ""), range.end,
+      sharer.count};
 }
 
-static Range take_chunks(const Scheduler *s, Range range, Sharer sharer,
-                         LLVMValueRef chunk) {
+static Iterations take_chunks(const Scheduler *s, Iterations range,
+                              Sharer sharer, LLVMValueRef chunk) {
   Unit *unit = s->unit;
   LLVMBuilderRef b = unit->builder;
   /* This keeps the products below from overflowing. */
@@ -91,15 +98,16 @@ static Range take_chunks(const Scheduler *s, Range range, Sharer sharer,
   LLVMValueRef before = LLVMBuildMul(b, sharer.number, chunk, "");
   LLVMValueRef first = LLVMBuildAdd(b, range.first, before, "");
   LLVMValueRef period = LLVMBuildMul(b, sharer.count, chunk, "");
-  Cycle chunks = ferry_open_cycle(unit, (Range){first, range.end, period});
+  Cycle chunks = ferry_open_cycle(unit, (Iterations){first, range.end, period});
   *FERRY_PUSH(s->arena, *s->cycles) = chunks;
   LLVMValueRef end = LLVMBuildAdd(b, chunks.index, chunk, "");
-  return (Range){chunks.index, ferry_least(unit, end, range.end), NULL};
+  return (Iterations){chunks.index, ferry_least(unit, end, range.end), NULL};
 }
 
 /* libomp's bounds are inclusive, so they are given one too high. */
-static Range ask_libomp(const Scheduler *s, const Nested *wsloop, Range range,
-                        int64_t schedule, LLVMValueRef chunk) {
+static Iterations ask_libomp(const Scheduler *s, const Nested *wsloop,
+                             Iterations range, int64_t schedule,
+                             LLVMValueRef chunk) {
   Unit *unit = s->unit;
   LLVMBuilderRef b = unit->builder;
   LLVMValueRef one = ferry_i64(unit, 1);
@@ -108,23 +116,24 @@ static Range ask_libomp(const Scheduler *s, const Nested *wsloop, Range range,
   LLVMValueRef lower = ferry_stack_cell(unit, unit->i64, "");
   LLVMValueRef upper = ferry_stack_cell(unit, unit->i64, "");
   LLVMValueRef stride = ferry_stack_cell(unit, unit->i64, "");
-  FERRY_CALL(unit, RUNTIME_DISPATCH_INIT, wsloop->ident, thread,
+  FERRY_CALL(unit, RUNTIME_DISPATCH_INIT, ferry_ident_of(wsloop), thread,
              ferry_i32(unit, schedule | SCHEDULE_MONOTONIC),
              LLVMBuildAdd(b, range.first, one, ""), range.end, one,
              chunk ? chunk : one);
   Cycle chunks = {.head = ferry_new_block(unit, "omp.dispatch")};
   ferry_fall_into(unit, chunks.head);
-  LLVMValueRef has_more = FERRY_CALL(unit, RUNTIME_DISPATCH_NEXT, wsloop->ident,
-                                     thread, is_last, lower, upper, stride);
+  LLVMValueRef has_more =
+      FERRY_CALL(unit, RUNTIME_DISPATCH_NEXT, ferry_ident_of(wsloop), thread,
+                 is_last, lower, upper, stride);
   chunks.exit = ferry_begin_if(unit, LLVMBuildIsNotNull(b, has_more, ""));
   *FERRY_PUSH(s->arena, *s->cycles) = chunks;
   LLVMValueRef first =
       LLVMBuildSub(b, LLVMBuildLoad2(b, unit->i64, lower, ""), one, "");
-  return (Range){first, LLVMBuildLoad2(b, unit->i64, upper, ""), NULL};
+  return (Iterations){first, LLVMBuildLoad2(b, unit->i64, upper, ""), NULL};
 }
 
-static Range among_threads(const Scheduler *s, const Nested *wsloop,
-                           Range range) {
+static Iterations among_threads(const Scheduler *s, const Nested *wsloop,
+                                Iterations range) {
   Unit *unit = s->unit;
   LLVMBuilderRef b = unit->builder;
   int64_t schedule = schedule_of(wsloop);
@@ -140,10 +149,11 @@ static Range among_threads(const Scheduler *s, const Nested *wsloop,
 
   Sharer thread = ferry_this_thread(wsloop);
   if (order == ORDER_ALL)
-    return (Range){range.first,
-                   LLVMBuildSelect(b, LLVMBuildIsNull(b, thread.number, ""),
-                                   range.end, range.first, ""),
-                   NULL};
+    return (Iterations){range.first,
+                        LLVMBuildSelect(b,
+                                        LLVMBuildIsNull(b, thread.number, ""),
+                                        range.end, range.first, ""),
+                        NULL};
   if (chunk ? chunk == ferry_i64(unit, 1)
             : ferry_on_gpu(wsloop) && schedule != SCHEDULE_STATIC)
     return take_every_nth(unit, range, thread);
@@ -161,32 +171,44 @@ static bool is_grid(const Nested *distribute, const Nested *wsloop) {
          order_of(wsloop) == ORDER_NONE;
 }
 
-Range ferry_open_schedule(const Nested *distribute, const Nested *wsloop,
+/* A million teams fill any GPU, and their threads can be counted in 32 bits.
+ * Further teams get nothing. */
+static Iterations take_from_grid(const Unit *unit, LLVMValueRef total,
+                                 Sharer team, Sharer thread) {
+  enum { MOST_TEAMS = 1 << 20 };
+  LLVMBuilderRef b = unit->builder;
+  LLVMValueRef most = ferry_i64(unit, MOST_TEAMS);
+  LLVMValueRef before = LLVMBuildNUWMul(b, team.number, thread.count, "");
+  LLVMValueRef first = LLVMBuildNUWAdd(b, before, thread.number, "");
+  LLVMValueRef takes_part = LLVMBuildICmp(b, LLVMIntULT, team.number, most, "");
+  LLVMValueRef end =
+      LLVMBuildSelect(b, takes_part, total, ferry_i64(unit, 0), "");
+  LLVMValueRef teams = ferry_least(unit, team.count, most);
+  return (Iterations){first, end, LLVMBuildNUWMul(b, teams, thread.count, "")};
+}
+
+Share ferry_open_schedule(const Nested *distribute, const Nested *wsloop,
                           LLVMValueRef total, Arena *arena, Cycles *cycles) {
   const Nested *either = wsloop ? wsloop : distribute;
-  Range range = {LLVMConstNull(LLVMTypeOf(total)), total, NULL};
+  Iterations range = {LLVMConstNull(LLVMTypeOf(total)), total, NULL};
   if (!either)
-    return range;
+    return (Share){range, false};
   Scheduler s = {either->unit, arena, cycles};
-  LLVMBuilderRef b = s.unit->builder;
   if (distribute) {
     Sharer team = ferry_this_team(distribute);
-    if (is_grid(distribute, wsloop)) {
-      Sharer thread = ferry_this_thread(wsloop);
-      LLVMValueRef before = LLVMBuildNUWMul(b, team.number, thread.count, "");
-      LLVMValueRef first = LLVMBuildNUWAdd(b, before, thread.number, "");
-      return (Range){first, total,
-                     LLVMBuildNUWMul(b, team.count, thread.count, "")};
-    }
+    if (is_grid(distribute, wsloop))
+      return (Share){
+          take_from_grid(s.unit, total, team, ferry_this_thread(wsloop)), true};
     LLVMValueRef chunk = chunk_of(distribute);
     range = chunk ? take_chunks(&s, range, team, chunk)
                   : take_block(s.unit, range, team);
   }
-  return wsloop ? among_threads(&s, wsloop, range) : range;
+  range = wsloop ? among_threads(&s, wsloop, range) : range;
+  return (Share){range, range.step && !distribute};
 }
 
 void ferry_end_iteration(const Nested *wsloop) {
   if (wsloop && order_of(wsloop) == ORDER_REGIONS)
-    FERRY_CALL(wsloop->unit, RUNTIME_DISPATCH_FINISH, wsloop->ident,
+    FERRY_CALL(wsloop->unit, RUNTIME_DISPATCH_FINISH, ferry_ident_of(wsloop),
                ferry_global_thread(wsloop));
 }

@@ -56,14 +56,15 @@ static LLVMValueRef stage(Unit *unit, LLVMValueRef variable, const Shape *shape,
   LLVMBuilderRef b = unit->builder;
   LLVMValueRef head =
       ferry_i64(unit, (int64_t)(shape->size + ALIGNMENT) & -ALIGNMENT);
-  LLVMValueRef data = shape->descriptor_rank >= 0
-                          ? own_bytes(unit, variable, shape->descriptor_rank)
-                          : ferry_i64(unit, 0);
+  LLVMValueRef data =
+      ferry_descriptor_rank(shape) >= 0
+          ? own_bytes(unit, variable, ferry_descriptor_rank(shape))
+          : ferry_i64(unit, 0);
   LLVMValueRef size = LLVMBuildAdd(b, head, data, "");
   LLVMBuildStore(b, size, size_cell);
   LLVMValueRef copy = FERRY_CALL(unit, RUNTIME_ALLOC_SHARED, size);
   ferry_copy_bytes(unit, copy, variable, ferry_i64(unit, (int64_t)shape->size));
-  if (shape->descriptor_rank >= 0) {
+  if (ferry_descriptor_rank(shape) >= 0) {
     LLVMBasicBlockRef done =
         ferry_begin_if(unit, LLVMBuildIsNotNull(b, data, ""));
     LLVMValueRef elements = ferry_offset(unit, copy, head);
@@ -129,8 +130,9 @@ static bool broadcast(Nested *n, size_t index, LLVMValueRef is_source) {
       LLVMGetNamedFunctionWithLength(unit->module, name.data, name.length);
   if (ferry_on_gpu(n))
     return broadcast_on_gpu(n, address, copier, is_source);
-  FERRY_CALL(unit, RUNTIME_COPYPRIVATE, n->ident, ferry_global_thread(n),
-             ferry_i64(unit, 0), ferry_shim_value(unit->shim, address), copier,
+  FERRY_CALL(unit, RUNTIME_COPYPRIVATE, ferry_ident_of(n),
+             ferry_global_thread(n), ferry_i64(unit, 0),
+             ferry_shim_value(unit->shim, address), copier,
              LLVMBuildZExt(unit->builder, is_source, unit->i32, ""));
   return true;
 }
@@ -139,11 +141,12 @@ bool ferry_emit_single(Nested *n) {
   Unit *unit = n->unit;
   LLVMValueRef thread = ferry_global_thread(n);
   LLVMValueRef is_chosen = LLVMBuildIsNotNull(
-      unit->builder, FERRY_CALL(unit, RUNTIME_SINGLE, n->ident, thread), "");
+      unit->builder,
+      FERRY_CALL(unit, RUNTIME_SINGLE, ferry_ident_of(n), thread), "");
   LLVMBasicBlockRef done = ferry_begin_if(unit, is_chosen);
   if (!ferry_begin_copies(n) || !ferry_emit_region(n) || !ferry_end_copies(n))
     return false;
-  FERRY_CALL(unit, RUNTIME_END_SINGLE, n->ident, thread);
+  FERRY_CALL(unit, RUNTIME_END_SINGLE, ferry_ident_of(n), thread);
   ferry_fall_into(unit, done);
   size_t count = n->directive.clauses[CLAUSE_COPYPRIVATE].count;
   for (size_t i = 0; i < count; ++i)

@@ -38,10 +38,29 @@ void ferry_expect_cancellation(Nested *n) {
 }
 
 static LLVMValueRef wait(const Nested *n, RuntimeFunction barrier) {
-  return FERRY_CALL(n->unit, barrier, n->ident, ferry_global_thread(n));
+  return FERRY_CALL(n->unit, barrier, ferry_ident_of(n),
+                    ferry_global_thread(n));
 }
 
-void ferry_barrier(const Nested *n) { wait(n, RUNTIME_BARRIER); }
+/* A routine may be called straight from a teams region. There libomp's barrier
+ * would wait for threads that have not been started. */
+void ferry_barrier(const Nested *n) {
+  Unit *unit = n->unit;
+  if (ferry_on_gpu(n) || ferry_is_in_parallel(n)) {
+    wait(n, RUNTIME_BARRIER);
+    return;
+  }
+  LLVMBasicBlockRef done = ferry_new_block(unit, "omp.waited");
+  LLVMValueRef count = ferry_this_thread(n).count;
+  LLVMBasicBlockRef together =
+      ferry_begin_if(unit, LLVMBuildICmp(unit->builder, LLVMIntEQ, count,
+                                         ferry_i64(unit, 1), ""));
+  wait(n, RUNTIME_TASKWAIT);
+  LLVMBuildBr(unit->builder, done);
+  ferry_start_block(unit, together);
+  wait(n, RUNTIME_BARRIER);
+  ferry_fall_into(unit, done);
+}
 
 static LLVMBasicBlockRef begin_if_set(Unit *unit, LLVMValueRef answer) {
   return ferry_begin_if(unit, LLVMBuildIsNotNull(unit->builder, answer, ""));
@@ -101,13 +120,14 @@ bool ferry_emit_cancel(Nested *n) {
   if (ferry_is_directive(n, DIRECTIVE_CANCEL)) {
     LLVMBasicBlockRef point =
         condition ? ferry_begin_if(unit, condition) : NULL;
-    FERRY_CALL(unit, RUNTIME_CANCEL, n->ident, thread, ferry_i32(unit, kind));
+    FERRY_CALL(unit, RUNTIME_CANCEL, ferry_ident_of(n), thread,
+               ferry_i32(unit, kind));
     if (point)
       ferry_fall_into(unit, point);
   }
-  LLVMBasicBlockRef go_on =
-      begin_if_set(unit, FERRY_CALL(unit, RUNTIME_CANCELLATION_POINT, n->ident,
-                                    thread, ferry_i32(unit, kind)));
+  LLVMBasicBlockRef go_on = begin_if_set(
+      unit, FERRY_CALL(unit, RUNTIME_CANCELLATION_POINT, ferry_ident_of(n),
+                       thread, ferry_i32(unit, kind)));
   if (kind == CANCEL_PARALLEL)
     wait(n, RUNTIME_CANCEL_BARRIER);
   leave(cancelled, go_on);
@@ -165,14 +185,14 @@ Exclusion ferry_begin_exclusion(const Nested *n, const char *lock_name) {
   Exclusion x = {.lock = lock_named(n->unit, lock_name)};
   if (ferry_on_gpu(n))
     begin_lanes(n->unit, &x);
-  FERRY_CALL(n->unit, RUNTIME_CRITICAL, n->ident, ferry_global_thread(n),
-             x.lock);
+  FERRY_CALL(n->unit, RUNTIME_CRITICAL, ferry_ident_of(n),
+             ferry_global_thread(n), x.lock);
   return x;
 }
 
 void ferry_end_exclusion(const Nested *n, const Exclusion *exclusion) {
-  FERRY_CALL(n->unit, RUNTIME_END_CRITICAL, n->ident, ferry_global_thread(n),
-             exclusion->lock);
+  FERRY_CALL(n->unit, RUNTIME_END_CRITICAL, ferry_ident_of(n),
+             ferry_global_thread(n), exclusion->lock);
   if (ferry_on_gpu(n))
     end_lanes(n->unit, exclusion);
 }

@@ -1,0 +1,26 @@
+#include "translation/flang/repairs/maps/maps.h"
+
+const Step ferry_map_steps[] = {
+    {STAGE_RAW, ON_TARGET | ON_DATA, ferry_check_sections},
+    {STAGE_RAW, ON_TARGET | ON_DATA, ferry_wait_before_repointing},
+    {STAGE_RAW, ON_TARGET, ferry_map_characters},
+    {STAGE_RAW, ON_TARGET | ON_DATA | ON_MAPPER, ferry_mend_subscripts},
+    {STAGE_RAW, ON_TARGET | ON_DATA | ON_MAPPER, ferry_hide_member_descriptors},
+    {STAGE_RAW, ON_DATA, ferry_flatten_update},
+    {STAGE_RAW, ON_TARGET | ON_DATA, ferry_spare_holders},
+    {STAGE_RAW, ON_MAPPER, ferry_stop_at_pointers},
+    {STAGE_RAW, ON_TARGET, ferry_list_record_members},
+    {STAGE_RAW, ON_TARGET | ON_DATA, ferry_copy_assumed_rank_descriptors},
+    {STAGE_RAW, ON_DATA, ferry_note_mappers},
+    {STAGE_FINALIZED, ON_DATA, ferry_restore_mappers},
+    {STAGE_FINALIZED, ON_MAPPER, ferry_name_components},
+    {STAGE_FINALIZED, ON_TARGET | ON_DATA, ferry_forget_constant_shapes},
+    {STAGE_FINALIZED, ON_TARGET, ferry_map_nested_allocatables},
+    {STAGE_FINALIZED, ON_DATA, ferry_name_descriptors},
+    {STAGE_FINALIZED, ON_TARGET | ON_DATA | ON_MAPPER,
+     ferry_measure_character_arrays},
+    {STAGE_FINALIZED, ON_TARGET | ON_DATA, ferry_keep_absent},
+    {STAGE_FINALIZED, ON_TARGET | ON_DATA, ferry_mark_required},
+    {STAGE_FINALIZED, ON_MODULE, ferry_warn_of_module_scalars},
+    {0},
+};

@@ -1,0 +1,88 @@
+/* A memref is doubtful where it may have no storage: it is poison, or may have
+ * been freed. A program may pass such a one around so long as it does not touch
+ * it. So it must not be mapped for a kernel that may never run. */
+#include "translation/offload/offloader.h"
+
+enum { FUNCTION_START = 1 };
+
+static void doubt(size_t *after, size_t position) {
+  if (position && (!*after || position < *after))
+    *after = position;
+}
+
+/* In a loop, what comes later in the text may have happened already. That does
+ * not hold for a buffer that each turn gets anew. */
+static size_t earliest_effect(const Survey *survey, const Touch *free,
+                              MlirOperation function) {
+  const Memref *family = ferry_family(free->memref);
+  bool is_alone = family->roots == 1 && family->root.ptr;
+  size_t position = free->position;
+  for (MlirOperation op = free->op;;) {
+    MlirOperation parent = mlirOperationGetParentOperation(op);
+    if (mlirOperationGetNumSuccessors(
+            mlirBlockGetTerminator(mlirOperationGetBlock(op))))
+      return FUNCTION_START;
+    if (parent.ptr == function.ptr ||
+        (is_alone && ferry_is_within(family->root, parent)))
+      return position;
+    if (!ferry_is_choice(parent))
+      position = ferry_position(survey, parent).own;
+    op = parent;
+  }
+}
+
+/* Any argument may be a view of any other. */
+void ferry_find_doubts(const Survey *survey, const Function *function) {
+  size_t arguments = function->has_doubtful_arguments ? FUNCTION_START : 0;
+  for (size_t i = 0; i < survey->touches.count; ++i) {
+    const Touch *touch = &survey->touches.items[i];
+    if (!(touch->effects & FREES))
+      continue;
+    Memref *family = ferry_family(touch->memref);
+    doubt(&family->doubtful_after,
+          earliest_effect(survey, touch, function->op));
+    if (family->origins & FROM_PARAMETER)
+      doubt(&arguments, family->doubtful_after);
+  }
+  for (size_t i = 0; i < survey->memrefs.count; ++i) {
+    Memref *memref = survey->memrefs.items[i], *family = ferry_family(memref);
+    if (ferry_op_is(ferry_defining_op(memref->value), "ub.poison"))
+      doubt(&family->doubtful_after, FUNCTION_START);
+    if (family->origins & FROM_PARAMETER)
+      doubt(&family->doubtful_after, arguments);
+  }
+}
+
+bool ferry_is_doubtful(const Touch *touch) {
+  size_t after =
+      touch->memref ? ferry_family(touch->memref)->doubtful_after : 0;
+  return after && touch->position > after;
+}
+
+void ferry_note_arguments(const Survey *survey, Function *caller) {
+  Offloader *o = survey->offloader;
+  for (size_t i = 0; i < survey->touches.count; ++i) {
+    const Touch *touch = &survey->touches.items[i];
+    Function *callee = ferry_callee_of(o, touch->op);
+    if (callee && ferry_is_doubtful(touch))
+      callee->has_doubtful_arguments = true;
+    else if (callee && (ferry_family(touch->memref)->origins & FROM_PARAMETER))
+      *FERRY_PUSH(&o->arena, caller->receivers) = callee;
+  }
+}
+
+void ferry_pass_on_doubts(Offloader *o) {
+  FERRY_LIST(Function *) pending = {0};
+  for (size_t i = 0; i < o->functions.count; ++i)
+    if (o->functions.items[i]->has_doubtful_arguments)
+      *FERRY_PUSH(&o->arena, pending) = o->functions.items[i];
+  while (pending.count) {
+    const Function *caller = pending.items[--pending.count];
+    for (size_t i = 0; i < caller->receivers.count; ++i) {
+      Function *callee = caller->receivers.items[i];
+      if (!callee->has_doubtful_arguments)
+        *FERRY_PUSH(&o->arena, pending) = callee;
+      callee->has_doubtful_arguments = true;
+    }
+  }
+}
