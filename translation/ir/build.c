@@ -172,6 +172,11 @@ Values ferry_group_values(Arena *arena, Operands group) {
   return values;
 }
 
+Values ferry_operands_from(Arena *arena, MlirOperation op, intptr_t first) {
+  size_t count = (size_t)(mlirOperationGetNumOperands(op) - first);
+  return ferry_group_values(arena, (Operands){op, first, count});
+}
+
 void ferry_clear_groups(MlirOperation op, size_t count) {
   enum { MOST_GROUPS = 16 };
   static const int32_t empty[MOST_GROUPS];

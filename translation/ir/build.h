@@ -78,6 +78,7 @@ static inline Values ferry_only(MlirValue *value) {
   return (Values){value, 1, 1};
 }
 Values ferry_group_values(Arena *arena, Operands group);
+Values ferry_operands_from(Arena *arena, MlirOperation op, intptr_t first);
 /* Gives a new op so many empty groups of operands. */
 void ferry_clear_groups(MlirOperation op, size_t count);
 /* Replaces one group of an op's operands. */

@@ -12,12 +12,6 @@ static MlirType result_type(MlirOperation op) {
   return mlirValueGetType(mlirOperationGetResult(op, 0));
 }
 
-static Values operands_from(Arena *arena, MlirOperation op, intptr_t first) {
-  return ferry_group_values(
-      arena,
-      (Operands){op, first, (size_t)(mlirOperationGetNumOperands(op) - first)});
-}
-
 /* `classes` are the bits of LLVM's is.fpclass. */
 static void classify(MlirOperation op, const char *classes) {
   MlirValue value = mlirOperationGetOperand(op, 0);
@@ -40,7 +34,7 @@ static void transfer_instead(Arena *arena, MlirOperation op, bool is_store) {
   if (rank < 2 || rank > mlirShapedTypeGetRank(memref) ||
       mlirTypeIsAVector(mlirShapedTypeGetElementType(memref)))
     return;
-  Values operands = operands_from(arena, op, 0);
+  Values operands = ferry_operands_from(arena, op, 0);
   int32_t indices = (int32_t)mlirShapedTypeGetRank(memref);
   MlirOperation transfer;
   if (is_store) {
@@ -117,7 +111,7 @@ static void multiply_atomically(Arena *arena, MlirOperation op) {
   if (kind != MULF && kind != MULI)
     return;
   MlirType type = result_type(op);
-  Values element = operands_from(arena, op, 1);
+  Values element = ferry_operands_from(arena, op, 1);
   MlirOperationState state = ferry_begin_op("memref.generic_atomic_rmw", op);
   mlirOperationStateAddOperands(&state, (intptr_t)element.count, element.items);
   mlirOperationStateAddResults(&state, 1, &type);

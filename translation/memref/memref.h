@@ -31,6 +31,8 @@ static inline bool ferry_is_memref(MlirValue value) {
 const char *ferry_view_obstacle(MlirType type);
 /* Whether the type promises that there are no gaps between its elements. */
 bool ferry_is_dense(MlirType type);
+/* Whether it is a memref.alloc or a memref.alloca. */
+bool ferry_makes_buffer(MlirOperation op);
 /* Whether an op's first result is a view of its first operand's storage. */
 bool ferry_makes_view(MlirOperation op);
 /* A name for reports: that of the value's location, or else one made up. */
@@ -121,8 +123,15 @@ Values ferry_map_overlaps(Arena *arena, MlirSymbolTable symbols,
 /* Turns each map of a memref into maps of addresses. False after an error. */
 bool ferry_expand_memref_maps(MlirOperation module);
 
-/* copies.c */
+/* loops.c */
 
+/* The groups of an scf.parallel's operands. The first three are its bounds. */
+enum { LOOP_LOWER, LOOP_UPPER, LOOP_STEP, LOOP_INITIAL, LOOP_GROUPS };
+/* Its body has the indices, and an scf.reduce of the initial values whose
+ * regions are still empty. */
+MlirOperation ferry_insert_parallel(Arena *arena,
+                                    const Values groups[LOOP_GROUPS],
+                                    MlirOperation place);
 /* Replaces a memref.copy of ranked memrefs by an scf.parallel, and gives that.
  * A copy of rank 0 needs no loop, and gives null. */
 MlirOperation ferry_expand_copy(MlirOperation copy);

@@ -62,9 +62,7 @@ static const void *allocation_of(MlirValue memref, bool *is_parameter) {
   MlirOperation op = ferry_defining_op(memref);
   *is_parameter =
       ferry_parameter_owner(memref).ptr || ferry_op_is(op, "memref.get_global");
-  return ferry_op_is(op, "memref.alloc") || ferry_op_is(op, "memref.alloca")
-             ? op.ptr
-             : NULL;
+  return ferry_makes_buffer(op) ? op.ptr : NULL;
 }
 
 /* Which views may overlap another. One of unknown origin may overlap any. */

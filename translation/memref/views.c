@@ -48,6 +48,10 @@ bool ferry_is_dense(MlirType type) {
   return true;
 }
 
+bool ferry_makes_buffer(MlirOperation op) {
+  return ferry_op_is_among(op, FERRY_NAMES("memref.alloc", "memref.alloca"));
+}
+
 bool ferry_makes_view(MlirOperation op) {
   return ferry_op_is_among(
       op, FERRY_NAMES("memref.subview", "memref.cast", "memref.view",

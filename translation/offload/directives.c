@@ -47,9 +47,7 @@ static MlirValue index_of(Arena *arena, MlirOperation op, bool is_store,
   intptr_t first = 1 + is_store;
   if (ferry_op_begins(op, "memref."))
     return mlirOperationGetOperand(op, first + dimension);
-  Values operands = ferry_group_values(
-      arena,
-      (Operands){op, first, (size_t)(mlirOperationGetNumOperands(op) - first)});
+  Values operands = ferry_operands_from(arena, op, first);
   MlirValue index = ferry_insert_plain(
       "affine.apply", mlirIndexTypeGet(mlirOperationGetContext(op)),
       operands.count, operands.items, op);

@@ -17,8 +17,6 @@ typedef struct {
   Target target;
 } Outliner;
 
-enum { LOWER, UPPER, STEP, BOUNDS };
-
 static MlirValue bound(const Outliner *k, int which, size_t dimension) {
   return mlirOperationGetOperand(k->loop,
                                  (intptr_t)(which * k->rank + dimension));
@@ -43,8 +41,7 @@ static bool is_size(MlirValue value, MlirValue memref, intptr_t dimension) {
   intptr_t before = 0;
   for (intptr_t d = 0; d < dimension; ++d)
     before += mlirShapedTypeIsDynamicDim(type, d);
-  return (ferry_op_is(allocation, "memref.alloc") ||
-          ferry_op_is(allocation, "memref.alloca")) &&
+  return ferry_makes_buffer(allocation) &&
          mlirOperationGetOperand(allocation, before).ptr == value.ptr;
 }
 
@@ -59,9 +56,9 @@ static bool stores_to_all(Outliner *k, MlirOperation store, bool fits_outputs) {
     if (ferry_argument_owner(index).ptr != k->loop.ptr)
       return false;
     size_t level = (size_t)mlirBlockArgumentGetArgNumber(index);
-    if (is_used[level] || !is_number(bound(k, LOWER, level), 0) ||
-        !is_number(bound(k, STEP, level), 1) ||
-        !(fits_outputs || is_size(bound(k, UPPER, level),
+    if (is_used[level] || !is_number(bound(k, LOOP_LOWER, level), 0) ||
+        !is_number(bound(k, LOOP_STEP, level), 1) ||
+        !(fits_outputs || is_size(bound(k, LOOP_UPPER, level),
                                   mlirOperationGetOperand(store, MEMREF), d)))
       return false;
     is_used[level] = true;
@@ -134,7 +131,7 @@ typedef struct {
 static Skeleton build_skeleton(Outliner *k) {
   MlirOperation target =
       ferry_insert_construct("omp.target", TARGET_GROUPS, k->loop);
-  Operands bounds = {k->loop, 0, BOUNDS * k->rank};
+  Operands bounds = {k->loop, 0, LOOP_INITIAL * k->rank};
   Values outside = ferry_group_values(&k->arena, bounds), inside = {0};
   ferry_replace_group(&k->arena, target, TARGET_HOST_EVAL, outside);
   for (size_t i = 0; i < outside.count; ++i)
@@ -186,7 +183,8 @@ static void add_reductions(Outliner *k, Skeleton s, size_t count) {
     Reducer r = reductions[i] =
         ferry_declare_reduction(k->offloader, reduce, (intptr_t)i);
     MlirValue result = mlirOperationGetResult(k->loop, (intptr_t)i);
-    MlirValue cell = ferry_begin_reduction(r, bound(k, BOUNDS, i), target);
+    MlirValue cell =
+        ferry_begin_reduction(r, bound(k, LOOP_INITIAL, i), target);
     *FERRY_PUSH(&k->arena, variables) = ferry_add_map(
         &k->target,
         ferry_insert_map(&k->arena, cell,
@@ -237,28 +235,4 @@ MlirOperation ferry_make_kernel(Offloader *o, MlirOperation loop,
   }
   ferry_free_arena(&k.arena);
   return k.target.op;
-}
-
-static bool is_on_device(const Survey *survey, MlirValue memref) {
-  return (ferry_effects_on(survey, memref) & ON_DEVICE) &&
-         !ferry_view_obstacle(mlirValueGetType(memref));
-}
-
-bool ferry_offload_copies(Offloader *o, const Survey *survey) {
-  Operations copies = {0};
-  for (size_t i = 0; i < survey->touches.count; ++i) {
-    const Touch *touch = &survey->touches.items[i];
-    if ((touch->effects & WRITES) && ferry_op_is(touch->op, "memref.copy") &&
-        ferry_table_get(&o->wanted_copies, touch->op.ptr) &&
-        is_on_device(survey, mlirOperationGetOperand(touch->op, 0)) &&
-        is_on_device(survey, touch->memref->value))
-      *FERRY_PUSH(survey->arena, copies) = touch->op;
-  }
-  for (size_t i = 0; i < copies.count; ++i) {
-    MlirOperation loop = ferry_expand_copy(copies.items[i]);
-    if (loop.ptr)
-      ferry_table_set(&o->arena, &o->copy_kernels,
-                      ferry_make_kernel(o, loop, true).ptr, o);
-  }
-  return copies.count;
 }

@@ -240,25 +240,23 @@ void ferry_move_data(const Stay *stay) {
   leave(&m, stay->ends_unused ? 0 : MAP_FROM, last, next(last));
 }
 
-void ferry_move_within(const Stay *stay, Values buffers, unsigned *effects) {
-  Mover m = {.survey = stay->survey, .arena = stay->survey->arena};
-  m.all.start = m.written.start = mlirBlockGetFirstOperation(stay->block);
+void ferry_move_within(const Stay *stay, Cover written, unsigned *parameters) {
+  Mover m = {.survey = stay->survey,
+             .arena = stay->survey->arena,
+             .all = {.start = written.start},
+             .written = written};
   find_buffers(&m, stay);
-  for (size_t i = 0; i < stay->touches.count; ++i) {
-    const Touch *touch = &stay->touches.items[i];
-    if (touch->effects & WRITES)
-      ferry_cover(m.survey, &m.written, touch->memref);
-    if (!(touch->effects & ON_DEVICE))
+  for (size_t i = 0; i < stay->touches.count; ++i)
+    if (!(stay->touches.items[i].effects & ON_DEVICE))
       m.overwritten = (Table){0};
-  }
   move_in_block(&m, stay->touches, stay->block);
-  for (size_t i = 0; i < buffers.count; ++i) {
-    const void *buffer = buffers.items[i].ptr;
-    if (ferry_table_get(&m.all.seen, buffer))
-      effects[i] =
+  for (intptr_t i = 0; i < mlirBlockGetNumArguments(stay->block); ++i) {
+    MlirValue buffer = mlirBlockGetArgument(stay->block, i);
+    if (ferry_table_get(&m.all.seen, buffer.ptr))
+      parameters[i] =
           ON_DEVICE |
-          (ferry_table_get(&m.overwritten, buffer) ? OVERWRITES : READS) |
-          (ferry_table_get(&m.written.seen, buffer) ? WRITES : 0) |
-          (ferry_effects_on(m.survey, buffers.items[i]) & COPIES);
+          (ferry_table_get(&m.overwritten, buffer.ptr) ? OVERWRITES : READS) |
+          (ferry_table_get(&m.written.seen, buffer.ptr) ? WRITES : 0) |
+          (ferry_effects_on(m.survey, buffer) & COPIES);
   }
 }

@@ -218,42 +218,33 @@ static void reduce_instead(const Update *update, MlirOperation flat,
  * it. */
 static MlirOperation merge(Arena *arena, MlirOperation nest, Operations loops,
                            Updates updates) {
-  enum { BOUNDS = 3, INITIAL = BOUNDS, GROUPS };
-  MlirOperationState state = ferry_begin_op("scf.parallel", nest);
-  Values groups[GROUPS] = {0}, terms = {0};
-  for (size_t i = 0; i < updates.count; ++i) {
-    *FERRY_PUSH(arena, groups[INITIAL]) =
-        mlirOperationGetResult(updates.items[i].load, 0);
-    *FERRY_PUSH(arena, terms) = updates.items[i].term;
-    mlirOperationStateAddResults(
-        &state, 1, (MlirType[]){mlirValueGetType(terms.items[i])});
-  }
-  mlirOperationStateAddOwnedRegions(&state, 1,
-                                    (MlirRegion[]){mlirRegionCreate()});
-  MlirOperation flat = ferry_insert_op(&state, nest);
-  MlirOperation end = ferry_add_block(flat, 0, "scf.yield");
-  MlirOperation reduce = ferry_insert_statement("scf.reduce", terms.count,
-                                                terms.items, terms.count, end);
-  mlirOperationDestroy(end);
-  mlirOperationMoveBefore(nest, reduce);
+  Values groups[LOOP_GROUPS] = {0}, indices = {0};
   for (size_t i = 0; i < loops.count; ++i) {
     MlirBlock body = ferry_entry_block(loops.items[i], 0);
     intptr_t rank = mlirBlockGetNumArguments(body);
     for (intptr_t d = 0; d < rank; ++d) {
-      MlirValue index = mlirBlockGetArgument(body, d);
-      mlirValueReplaceAllUsesOfWith(
-          index, ferry_add_argument(ferry_entry_block(flat, 0),
-                                    mlirValueGetType(index)));
-      for (intptr_t g = 0; g < BOUNDS; ++g)
+      *FERRY_PUSH(arena, indices) = mlirBlockGetArgument(body, d);
+      for (intptr_t g = LOOP_LOWER; g <= LOOP_STEP; ++g)
         *FERRY_PUSH(arena, groups[g]) =
             mlirOperationGetOperand(loops.items[i], g * rank + d);
     }
-    ferry_move_body(body, loops.items[i]);
+  }
+  for (size_t i = 0; i < updates.count; ++i)
+    *FERRY_PUSH(arena, groups[LOOP_INITIAL]) =
+        mlirOperationGetResult(updates.items[i].load, 0);
+  MlirOperation flat = ferry_insert_parallel(arena, groups, nest);
+  MlirOperation reduce = ferry_end_of(flat);
+  for (size_t i = 0; i < updates.count; ++i)
+    mlirOperationSetOperand(reduce, (intptr_t)i, updates.items[i].term);
+  for (size_t d = 0; d < indices.count; ++d)
+    mlirValueReplaceAllUsesOfWith(
+        indices.items[d],
+        mlirBlockGetArgument(ferry_entry_block(flat, 0), (intptr_t)d));
+  mlirOperationMoveBefore(nest, reduce);
+  for (size_t i = 0; i < loops.count; ++i) {
+    ferry_move_body(ferry_entry_block(loops.items[i], 0), loops.items[i]);
     mlirOperationDestroy(loops.items[i]);
   }
-  ferry_clear_groups(flat, GROUPS);
-  for (int g = 0; g < GROUPS; ++g)
-    ferry_replace_group(arena, flat, g, groups[g]);
   for (size_t i = 0; i < updates.count; ++i)
     reduce_instead(&updates.items[i], flat, reduce, (intptr_t)i);
   return flat;

@@ -83,9 +83,8 @@ static bool is_plain_value(MlirType type) {
 }
 
 static bool is_whole_buffer(MlirValue memref) {
-  return ferry_op_is_among(ferry_defining_op(memref),
-                           FERRY_NAMES("memref.alloc", "memref.alloca",
-                                       "memref.get_global")) &&
+  MlirOperation op = ferry_defining_op(memref);
+  return (ferry_makes_buffer(op) || ferry_op_is(op, "memref.get_global")) &&
          ferry_is_dense(mlirValueGetType(memref));
 }
 

@@ -60,8 +60,10 @@ static MlirWalkResult find_store(MlirOperation op, void *found) {
 /* A linalg op's loops span its outputs, but not what its body stores to. */
 static bool fits_outputs(MlirOperation loop) {
   bool has_store = false;
+  if (!ferry_op_begins(loop, "linalg."))
+    return false;
   mlirOperationWalk(loop, find_store, &has_store, MlirWalkPreOrder);
-  return ferry_op_begins(loop, "linalg.") && !has_store;
+  return !has_store;
 }
 
 static bool make_kernels(Offloader *o, MlirOperation module, Operations loops) {

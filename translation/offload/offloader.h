@@ -214,6 +214,9 @@ MlirOperation ferry_flatten_nest(Offloader *o, MlirOperation loop,
  * its bounds are known to be the sizes of what it stores to. */
 MlirOperation ferry_make_kernel(Offloader *o, MlirOperation loop,
                                 bool fits_outputs);
+
+/* copies.c */
+
 /* Makes kernels of the surveyed copies between memrefs that other kernels use.
  * If it gives true there were some, and the survey is out of date. */
 bool ferry_offload_copies(Offloader *o, const Survey *survey);
@@ -275,9 +278,9 @@ typedef struct {
   bool starts_empty, ends_unused; /* nothing needs to be copied in, or out */
 } Stay;
 void ferry_move_data(const Stay *stay);
-/* The same for a stay whose data someone else maps. Gives what it does to each
- * of `buffers`, which span all that it touches. */
-void ferry_move_within(const Stay *stay, Values buffers, unsigned *effects);
+/* The same for a function's body, whose callers map its parameters. `written`
+ * spans all that it writes. Gives what it does to each parameter. */
+void ferry_move_within(const Stay *stay, Cover written, unsigned *parameters);
 
 /* stays.c */
 

@@ -225,11 +225,8 @@ static bool leave_to_callers(const Pool *pool, MlirOperation function,
       !spans_host(survey, &used, touches) ||
       !spans_host(survey, &written, touches))
     return false;
-  Values buffers = {0};
-  for (intptr_t i = 0; i < mlirBlockGetNumArguments(body); ++i)
-    *FERRY_PUSH(survey->arena, buffers) = mlirBlockGetArgument(body, i);
   ferry_move_within(
-      &(Stay){.survey = survey, .block = body, .touches = touches}, buffers,
+      &(Stay){.survey = survey, .block = body, .touches = touches}, written,
       parameters);
   return true;
 }

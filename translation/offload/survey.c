@@ -226,7 +226,7 @@ static void visit_regions(Survey *s, MlirOperation parent, bool is_deferred) {
 
 static unsigned origin_of(MlirValue value) {
   MlirOperation op = ferry_defining_op(value);
-  if (ferry_op_is(op, "memref.alloc") || ferry_op_is(op, "memref.alloca"))
+  if (ferry_makes_buffer(op))
     return FROM_ALLOCATION;
   if (ferry_op_is(op, "memref.get_global"))
     return FROM_GLOBAL;
