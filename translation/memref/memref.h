@@ -6,6 +6,7 @@
 
 #include "translation/ir/build.h"
 #include "translation/ir/offload_ops.h"
+#include "translation/ir/target_maps.h"
 #include "translation/plan/flags.h"
 
 #include "mlir-c/BuiltinTypes.h"
@@ -78,26 +79,13 @@ void ferry_set_bounds(Arena *arena, MlirOperation map, Values bounds);
 MlirOperation ferry_map_bytes(Arena *arena, Bytes bytes, uint64_t flags,
                               const char *name, MlirOperation place);
 
-/* targets.c */
+/* values.c */
 
 /* Gives the address of a new variable that holds the value. */
 MlirValue ferry_store_in_cell(MlirValue value, MlirOperation place);
-
-/* A target whose list of maps is growing. */
-typedef struct {
-  Arena *arena;
-  MlirOperation op;
-  Values maps;
-  size_t first_argument; /* of the maps, among those of its region */
-  MlirOperation start;   /* what the region began with */
-} Target;
-Target ferry_open_target(Arena *arena, MlirOperation op);
-/* Gives the region's argument for the map. */
-MlirValue ferry_add_map(Target *target, MlirOperation map);
 /* Gives the value as the region has it, at its start. */
 MlirValue ferry_pass_by_value(Target *target, MlirValue value,
                               const char *name);
-void ferry_close_target(const Target *target);
 
 /* overlaps.c */
 

@@ -1,4 +1,5 @@
 #include "translation/flang/repairs/targets.h"
+#include "translation/ir/target_maps.h"
 #include "translation/support/table.h"
 
 Operands ferry_target_maps(MlirOperation target) {
@@ -48,16 +49,10 @@ int64_t ferry_private_map(MlirOperation target, size_t index) {
 void ferry_add_target_maps(Arena *arena, MlirOperation target, Values added) {
   if (!added.count)
     return;
-  MlirBlock body = ferry_entry_block(target, 0);
-  Values maps = ferry_group_values(arena, ferry_target_maps(target));
-  intptr_t next = mlirBlockGetNumArguments(body) -
-                  (intptr_t)ferry_target_privates(target).count;
-  for (size_t i = 0; i < added.count; ++i) {
-    *FERRY_PUSH(arena, maps) = added.items[i];
-    mlirBlockInsertArgument(body, next++, mlirValueGetType(added.items[i]),
-                            mlirOperationGetLocation(target));
-  }
-  ferry_replace_group(arena, target, TARGET_MAPS, maps);
+  Target open = ferry_open_target(arena, target);
+  for (size_t i = 0; i < added.count; ++i)
+    ferry_add_map(&open, ferry_defining_op(added.items[i]));
+  ferry_close_target(&open);
 }
 
 static void renumber_private_maps(Arena *arena, MlirOperation target,
