@@ -2,8 +2,8 @@
  * nothing outside it, so constants are repeated within, other values are
  * passed, and memrefs are mapped.
  *
- * Each map says `always`. The loop worked on the host's memory, and must go on
- * doing so in effect, even if a caller has put the same data on the device. */
+ * Each map says `always`. Callers expect the loop to work on the host's
+ * memory, even if they have put the same data on the device. */
 #include "translation/offload/offloader.h"
 
 typedef struct {

@@ -28,11 +28,12 @@ static const char usage[] =
     "  -O0 -O1 -O2 -O3 -Os   optimise host and device code\n"
     "  -ffast-math           let that change the results of floating-point "
     "ops\n"
+    "  -Ofast                the same as -O3 -ffast-math\n"
     "  -march=, -m..., -f... passed on to clang, for the host and the CPU "
     "device\n"
     "  -g                    add line tables\n"
     "  --save-temps          keep intermediate files in the current folder\n"
-    "  -I, -D, -W..., -std=  passed on to the C compiler\n"
+    "  -I, -D, -W..., -std=  passed on to the C compiler, as -MD is\n"
     "  -L DIR, -l NAME, -Wl, passed on to the linker\n"
     "  @FILE                 read more flags and files from FILE\n";
 
