@@ -11,6 +11,8 @@ llvm.func @main() -> i32 {
     // CHECK: missing.mlir:[[@LINE+1]]:10: error: real(16) arithmetic is not available on a GPU
     %1 = llvm.sitofp %0 : i32 to f128
     %2 = llvm.call @keep(%1) : (f128) -> i32
+    // CHECK: missing.mlir:[[@LINE+1]]:5: error: vector.print is not available on a GPU; store
+    vector.print %2 : i32
     omp.terminator
   }
   %zero = llvm.mlir.constant(0 : i32) : i32

@@ -100,6 +100,14 @@ static const char *lacks_intrinsic(const char *name) {
                     name, on_host);
 }
 
+/* What MLIR lowers vector.print to. */
+static bool is_vector_print(const char *symbol) {
+  const char *rest = ferry_after(symbol, "print");
+  return rest &&
+         IS_ONE_OF(rest, "I64", "U64", "F16", "BF16", "F32", "F64", "ApFloat",
+                   "String", "Open", "Close", "Comma", "Newline");
+}
+
 const char *ferry_explain_undefined(const char *symbol, bool is_function) {
   if (ferry_starts_with(symbol, "_FortranAioInput"))
     return NULL;
@@ -114,6 +122,9 @@ const char *ferry_explain_undefined(const char *symbol, bool is_function) {
   }
   if (ferry_starts_with(symbol, "_FortranA"))
     return lacks_intrinsic(intrinsic_of(ferry_after(symbol, "_FortranA")));
+  if (is_vector_print(symbol))
+    return "vector.print is not available on a GPU; store the value in mapped "
+           "memory, and print it on the host";
   if (ferry_starts_with(symbol, "omp_"))
     return ferry_text("the OpenMP routine '%s' is not available on a GPU; %s",
                       source_name(symbol), on_host);
