@@ -153,6 +153,7 @@ typedef struct Worker {
   void *scheduler;
 
   uint32_t ready_count, paused_count, converging_count;
+  uint32_t held_count; /* Of converging lanes, those that wait for others. */
   Thread *first_paused, *last_paused;
   uint32_t turns_since_arrival; /* Of paused threads, since a lane converged. */
   uint32_t idle_turns, stuck_count;

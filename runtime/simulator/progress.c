@@ -83,6 +83,8 @@ static void note_waits(const Team *team, const Thread *reported) {
     else if (thread->state == THREAD_AT_WARP_OP)
       ferry_report_note(thread, wait->site, "waits for the lanes %#" PRIx64,
                         wait->mask);
+    else if (thread->state == THREAD_CONVERGING)
+      ferry_report_note(thread, wait->site, "waits for the rest of its warp");
     else
       ferry_report_note(thread, wait->site, "waits in a loop");
   }
@@ -115,7 +117,7 @@ static bool is_last_stuck_thread(Worker *worker, uint64_t now) {
   uint32_t runnable = 0;
   for (int i = 0; i < RESIDENT_TEAMS; i++)
     runnable += worker->teams[i].live - worker->teams[i].blocked;
-  return ++worker->stuck_count == runnable;
+  return ++worker->stuck_count == runnable - worker->held_count;
 }
 
 static bool is_last_stuck_worker(uint64_t now) {

@@ -105,8 +105,10 @@ static bool have_all_arrived(const Worker *worker) {
 }
 
 static Thread *choose(Worker *worker, uint64_t random) {
-  if (worker->converging_count && have_all_arrived(worker))
+  if (worker->converging_count && have_all_arrived(worker)) {
     ferry_release_converged(worker);
+    worker->turns_since_arrival = 0;
+  }
   if (worker->ready_count &&
       (!worker->first_paused || random % PAUSED_SHARE != 0)) {
     Thread **slot = &worker->ready[(random >> 32) * worker->ready_count >> 32];

@@ -4,7 +4,8 @@
  * NVIDIA's operations name their group by a mask. activemask, and all of AMD's,
  * act on the lanes that happen to execute together. Fibers never do, so such a
  * lane waits until nothing else can run, and its group is the lanes that then
- * stand at the same instruction. */
+ * stand at the same instruction. Lanes that wait in a loop may have run ahead,
+ * so the group does not wait long for those, unless it exchanges values. */
 #include "runtime/simulator/machine.h"
 
 #include <inttypes.h>
@@ -100,11 +101,12 @@ void ferry_settle_warp(Team *team, unsigned index) {
 
 /* The lanes at the earliest instruction go first, so that those which took a
  * branch can catch up with those which skipped it. */
-static uint64_t earliest_group(const Team *team, unsigned warp) {
+static uint64_t earliest_group(const Team *team, unsigned warp,
+                               uint64_t lanes) {
   uint64_t group = 0;
   uint32_t earliest = UINT32_MAX;
-  for (uint64_t rest = team->warps[warp].converging; rest;) {
-    const Thread *thread = ferry_take_lane(team, warp, &rest);
+  while (lanes) {
+    const Thread *thread = ferry_take_lane(team, warp, &lanes);
     if (thread->wait.site < earliest) {
       earliest = thread->wait.site;
       group = 0;
@@ -115,14 +117,36 @@ static uint64_t earliest_group(const Team *team, unsigned warp) {
   return group;
 }
 
+/* The lanes at a shuffle, while others may still be on their way to it. On the
+ * hardware, those would have joined them where the branch or the loop ends. */
+static uint64_t held_lanes(const Team *team, unsigned warp) {
+  uint64_t shuffling = 0;
+  bool are_some_behind = false;
+  for (uint64_t rest = team->warps[warp].live; rest;) {
+    const Thread *thread = ferry_take_lane(team, warp, &rest);
+    if (thread->state == THREAD_CONVERGING && thread->wait.op == SIM_PERMUTE)
+      shuffling |= bit(ferry_lane(thread));
+    else if (thread->state == THREAD_CONVERGING ||
+             thread->state == THREAD_RUNNABLE)
+      are_some_behind = true;
+  }
+  return are_some_behind ? shuffling : 0;
+}
+
 void ferry_release_converged(Worker *worker) {
+  uint32_t held_count = 0;
   for (Team *team = worker->teams; team < worker->teams + RESIDENT_TEAMS;
        team++)
     for (unsigned w = 0; w < team->warp_count; w++) {
-      uint64_t group = earliest_group(team, w);
-      team->warps[w].converging &= ~group;
+      uint64_t *converging = &team->warps[w].converging;
+      uint64_t held = *converging ? held_lanes(team, w) : 0;
+      uint64_t group = earliest_group(team, w, *converging & ~held);
+      held_count += __builtin_popcountll(held);
+      *converging &= ~group;
       complete(team, w, group);
     }
+  worker->has_progressed |= held_count != worker->held_count;
+  worker->held_count = held_count;
 }
 
 uint64_t ferry_sim_warp(uint32_t site, SimWarpOp op, uint64_t a, uint64_t b,
