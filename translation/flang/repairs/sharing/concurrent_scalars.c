@@ -81,11 +81,10 @@ static void privatize(Arena *arena, MlirOperation map, MlirOperation variable) {
   ferry_set_map_type(map, "to|from|implicit");
 }
 
-/* Only the pass that offloads `do concurrent` names a map by a symbol. */
 static bool is_captured_scalar(Arena *arena, MlirOperation map) {
   MlirType type = ferry_type_attribute(map, "var_type");
-  return ferry_text_begins(ferry_string_attribute(map, "name"), "_Q") &&
-         !ferry_map_says(arena, map, "from") && ferry_is_scalar(arena, type);
+  return ferry_is_concurrent_map(map) && !ferry_map_says(arena, map, "from") &&
+         ferry_is_scalar(arena, type);
 }
 
 void ferry_privatize_concurrent_scalars(const Site *site) {

@@ -17,6 +17,7 @@ const Step ferry_sharing_steps[] = {
     {STAGE_RAW, ON_MODULE, ferry_chain_simd_reductions},
     {STAGE_RAW, ON_MODULE, ferry_combine_only_sections},
     {STAGE_FINALIZED, ON_TARGET, ferry_map_concurrent_reductions},
+    {STAGE_FINALIZED, ON_TARGET, ferry_warn_of_concurrent_scratch},
     {STAGE_FINALIZED, ON_TARGET, ferry_privatize_concurrent_scalars},
     {STAGE_FINALIZED, ON_TARGET, ferry_trim_private_maps},
     {STAGE_FINALIZED, ON_TARGET, ferry_copy_private_descriptors},

@@ -20,6 +20,7 @@ Repair ferry_free_private_components;
 Repair ferry_copy_firstprivate_arrays;
 Repair ferry_keep_recipe_calls;
 Repair ferry_map_concurrent_reductions;
+Repair ferry_warn_of_concurrent_scratch;
 Repair ferry_privatize_concurrent_scalars;
 Repair ferry_arrange_concurrent_loops;
 Repair ferry_trim_private_maps;
