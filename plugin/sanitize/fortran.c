@@ -31,9 +31,12 @@ static void check_inputs(Instrumenter *in, LLVMValueRef call, EntryKind kind) {
   enum { MOST = 4 };
   LLVMValueRef inputs[MOST];
   unsigned count = find_inputs(call, inputs, MOST);
-  for (unsigned i = kind == ENTRY_REDUCES && count > 1; i < count; ++i)
-    check_array(in, kind == ENTRY_REARRANGES ? SITE_COPIES : SITE_READS,
-                inputs[i]);
+  unsigned mask = kind == ENTRY_REDUCES ? 1 : kind == ENTRY_SEARCHES ? 2 : MOST;
+  int action = kind == ENTRY_REARRANGES ? SITE_COPIES : SITE_READS;
+  /* The check of the first reads its mask, which must have passed by then. */
+  for (unsigned i = count; i-- > 0;)
+    ferry_emit_check(in, action | SITE_DESCRIBED, inputs[i], NULL,
+                     !i && mask < count ? inputs[mask] : NULL);
 }
 
 static void check_input(Instrumenter *in, LLVMValueRef call, int flags,
@@ -135,6 +138,7 @@ void ferry_instrument_entry(Instrumenter *in, LLVMValueRef call,
     ferry_announce_frees(in, call);
     break;
   case ENTRY_REDUCES:
+  case ENTRY_SEARCHES:
   case ENTRY_COMBINES:
   case ENTRY_REARRANGES:
     check_inputs(in, call, kind);

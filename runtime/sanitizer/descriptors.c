@@ -61,6 +61,42 @@ void ferry_visit_described(const char *descriptor, PartVisitor *visit,
   }
 }
 
+static const char *element_at(const char *descriptor, const int64_t *at) {
+  const char *address = data_of(descriptor);
+  for (int d = 0; d < descriptor[DESCRIPTOR_RANK]; ++d)
+    address += at[d] * dimension(descriptor, d, DIMENSION_STRIDE);
+  return address;
+}
+
+/* The runtime stops the program if a mask has another shape. */
+static bool conforms(const char *mask, const char *descriptor) {
+  int rank = (uint8_t)mask[DESCRIPTOR_RANK];
+  for (int d = 0; rank == descriptor[DESCRIPTOR_RANK] && d < rank; ++d)
+    if (dimension(mask, d, DIMENSION_EXTENT) !=
+        dimension(descriptor, d, DIMENSION_EXTENT))
+      return false;
+  return data_of(mask) && (!rank || rank == descriptor[DESCRIPTOR_RANK]);
+}
+
+void ferry_visit_masked(const char *descriptor, const char *mask, Side side,
+                        PartVisitor *visit, void *data) {
+  mask = ferry_readable(mask, side);
+  if (!data_of(descriptor) || !conforms(mask, descriptor))
+    return;
+  int rank = (uint8_t)descriptor[DESCRIPTOR_RANK];
+  int64_t at[DESCRIPTOR_HIGHEST_RANK] = {0};
+  for (;;) {
+    /* A logical of any kind has its value in its first byte. */
+    if (*ferry_readable(element_at(mask, at), side))
+      visit(element_at(descriptor, at), ferry_element_size(descriptor), data);
+    int d = 0;
+    while (d < rank && ++at[d] == dimension(descriptor, d, DIMENSION_EXTENT))
+      at[d++] = 0;
+    if (d == rank)
+      return;
+  }
+}
+
 const char *ferry_described_range(const char *descriptor, size_t *size) {
   const char *lowest = data_of(descriptor);
   *size = lowest ? ferry_element_size(descriptor) : 0;

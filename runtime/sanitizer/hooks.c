@@ -32,14 +32,14 @@ static void check_described(Access access, const char *address) {
                address, START);
   const char *descriptor = ferry_readable(address, access.side);
   size_t size = 0;
-  const char *copied = access.base;
+  const char *second = access.base;
   access.base = ferry_described_range(descriptor, &size);
   access.element = ferry_element_size(descriptor);
   if (!size || (access.side == HOST && !ferry_host_records &&
                 ferry_passes(access.base, 1, HOST, false)))
     return;
   if (access.action == SITE_COPIED_IN)
-    ferry_follow_copy_in(descriptor, copied, access.site);
+    ferry_follow_copy_in(descriptor, second, access.site);
   else if (access.action == SITE_MAY_WRITE)
     ferry_visit_described(descriptor, doubt_part, NULL);
   else if (access.action == SITE_HAS_WRITTEN)
@@ -47,7 +47,10 @@ static void check_described(Access access, const char *address) {
   else {
     if (access.action == SITE_READS && ferry_describes_records(descriptor))
       access.action = SITE_COPIES;
-    ferry_visit_described(descriptor, access_part, &access);
+    if (second)
+      ferry_visit_masked(descriptor, second, access.side, access_part, &access);
+    else
+      ferry_visit_described(descriptor, access_part, &access);
   }
 }
 

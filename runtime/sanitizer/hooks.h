@@ -60,7 +60,8 @@ enum {
 
 extern uint8_t *ferry_sanitizer_shadow;
 
-/* `base` is the pointer that the address was computed from. */
+/* `base` is the pointer that the address was computed from. Where described
+ * data are read, it is null or the descriptor of a mask. */
 void ferry_sanitizer_check(const char *address, uint64_t size, const char *base,
                            const char *site);
 

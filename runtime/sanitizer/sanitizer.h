@@ -216,6 +216,9 @@ const char *ferry_readable(const char *address, Side side);
 typedef void PartVisitor(const char *address, size_t size, void *data);
 void ferry_visit_described(const char *descriptor, PartVisitor *visit,
                            void *data);
+/* The same for the elements whose mask, a descriptor of that side, is true. */
+void ferry_visit_masked(const char *descriptor, const char *mask, Side side,
+                        PartVisitor *visit, void *data);
 /* From the lowest to the highest byte of that. Its size is 0 for no data. */
 const char *ferry_described_range(const char *descriptor, size_t *size);
 size_t ferry_element_size(const char *descriptor);

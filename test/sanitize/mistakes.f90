@@ -30,6 +30,8 @@ contains
     character(*) :: way
     real, allocatable :: heat(:), copy(:)
     character(200) :: line
+    logical :: even(8)
+    even = reshape([logical ::], [8], pad=[.false., .true.])
     allocate (heat(8), source=0.0)
     !$omp target data map(to: heat)  !! element: note element 8 of its 8
     call add_one(heat)
@@ -40,6 +42,16 @@ contains
       call require(heat(8) == 1)  !! element: stale-on-host 'heat' !! element: note from(heat)
     case ('intrinsic')
       call require(norm2(heat) > 2.8)  !! intrinsic: stale-on-host 'heat'
+    case ('packed')
+      copy = pack(heat, even)  !! packed: stale-on-host 'heat'
+    case ('unpacked')
+      copy = unpack([1., 1., 1., 1.], .not. even, heat)  !! unpacked: stale-on-host 'heat'
+    case ('masked')
+      call require(sum(heat, mask=even) == 4)  !! masked: stale-on-host 'heat'
+    case ('constructor')
+      copy = [heat(5:), heat(:4)]  !! constructor: stale-on-host 'heat'
+    case ('appended')
+      copy = [heat(:4), heat(8)]  !! appended: stale-on-host 'heat'
     case ('output')
       write (line, *) heat(2::2)  !! output: stale-on-host 'heat'
     case ('assignment')
@@ -369,7 +381,8 @@ program main
   fixed = command_argument_count() > 1
   print '(a)', 'start'
   select case (way)
-  case ('element', 'intrinsic', 'output', 'assignment', 'threads', 'section')
+  case ('element', 'intrinsic', 'output', 'assignment', 'threads', 'section', 'packed', &
+        'unpacked', 'masked', 'constructor', 'appended')
     call host_reads(way)
   case ('written', 'input', 'item', 'random')
     call kernel_reads(way)

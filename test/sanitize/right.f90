@@ -95,11 +95,15 @@ contains
   end subroutine
 
   subroutine masked
-    real :: a(4)
-    !$omp target map(from: a)
+    real :: a(4), inside
+    logical :: is_inner(4)
+    is_inner = [.false., .true., .true., .false.]
+    !$omp target map(from: a, inside)
     a(2:3) = 1
+    inside = sum(pack(a, is_inner))
     !$omp end target
-    call require(sum(a, mask=[.false., .true., .true., .false.]) == 2, 6)
+    call require(sum(a, mask=is_inner) == inside .and. sum(pack(a, is_inner)) == 2, 6)
+    call require(findloc(a, 1., dim=1, mask=is_inner) == 2 .and. sum(a, mask=.false.) == 0, 6)
   end subroutine
 
   ! Work space is thrown away, and its memory is used again.

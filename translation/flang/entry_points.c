@@ -16,11 +16,12 @@ static const struct {
     {ENTRY_INPUTS, "ioInputDescriptor "},
     {ENTRY_ASSIGNS, "Assign "},
     {ENTRY_REDUCES, "Sum Product CppSum CppProduct Maxval Minval Maxloc Minloc "
-                    "IAll IAny IParity "},
+                    "IAll IAny IParity Pack "},
     {ENTRY_COMBINES, "All Any Count Parity Norm2 Matmul DotProduct "
-                     "CppDotProduct Findloc "},
-    {ENTRY_REARRANGES,
-     "Transpose Reshape Cshift Eoshift Spread Transfer Trim "},
+                     "CppDotProduct "},
+    {ENTRY_SEARCHES, "Findloc "},
+    {ENTRY_REARRANGES, "Transpose Reshape Cshift Eoshift Spread Transfer Trim "
+                       "Unpack Adjust Repeat PushArrayConstructorValue "},
     {ENTRY_FILLS, "RandomNumber "},
     {ENTRY_COPIES_IN, "CopyInAssign "},
     {ENTRY_COPIES_OUT, "CopyOutAssign "},

@@ -19,6 +19,7 @@ typedef enum {
   ENTRY_INPUTS,
   ENTRY_ASSIGNS,
   ENTRY_REDUCES,  /* reads its first array where its second, a mask, is true */
+  ENTRY_SEARCHES, /* the same, with the mask as its third */
   ENTRY_COMBINES, /* reads all its arrays */
   ENTRY_REARRANGES, /* copies some of their elements */
   ENTRY_FILLS,

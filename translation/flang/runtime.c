@@ -55,8 +55,8 @@ unsigned ferry_runtime_use(Reader *reader, MlirOperation call,
   if (strstr(name, "Namelist"))
     return RUNTIME_REACHES_FURTHER;
   bool reads = kind == ENTRY_OUTPUTS || kind == ENTRY_ASSIGNS ||
-               kind == ENTRY_REDUCES || kind == ENTRY_COMBINES ||
-               kind == ENTRY_REARRANGES;
+               kind == ENTRY_REDUCES || kind == ENTRY_SEARCHES ||
+               kind == ENTRY_COMBINES || kind == ENTRY_REARRANGES;
   unsigned use = reads && (argument || has_result)
                      ? RUNTIME_READS_DATA
                      : use_as_output(reader, call, name, argument);
