@@ -215,6 +215,7 @@ contains
       end do
     end do
     print *, w(0,5), sum(w(0,:))
+    print *, v(0:n+1:n+1), w(:, 0:101:101)
     !$omp end target data
   end subroutine
 end module

@@ -88,10 +88,21 @@ static bool meet(Axis write, Axis read) {
          (write.step && is_from_start && !read.is_past_limit);
 }
 
-/* The runtime gets a descriptor, and one of a lower rank is of an edge or a
- * slice. */
-static bool is_of_rank(Program *p, MlirValue descriptor, size_t rank) {
+/* The runtime gets a descriptor. One of a lower rank is of an edge or a slice,
+ * and one with a step may pass over all that is written. */
+static bool describes_block(Program *p, MlirValue descriptor, size_t rank) {
   int own = ferry_descriptor_rank(ferry_variable_shape(&p->reader, descriptor));
+  for (int d = 0; d < own; ++d) {
+    Address at = ferry_offset_by(
+        ferry_resolve(p, descriptor),
+        ferry_exactly(ferry_dimension_offset(d, DIMENSION_EXTENT)));
+    MlirValue extent =
+        ferry_content(p, at, sizeof(int64_t), LOOK_EVERYWHERE).value;
+    MlirValue step = extent.ptr ? ferry_triplet_step(extent) : extent;
+    Range steps = step.ptr ? ferry_range(p, step) : ferry_exactly(1);
+    if (steps.low < -1 || steps.high > 1)
+      return false;
+  }
   return own < 0 || (size_t)own >= rank;
 }
 
@@ -122,7 +133,7 @@ bool ferry_meets_element(Program *p, const Elements *written, const Event *read,
   if (!written->rank)
     return true;
   if (!ferry_op_is(read->op, "llvm.load"))
-    return is_of_rank(p, read->address, written->rank);
+    return describes_block(p, read->address, written->rank);
   Elements elements = ferry_read_elements(p, read->address);
   Counters counters = {0};
   if (!elements.rank && written->rank > 1) {

@@ -34,3 +34,12 @@ size_t ferry_read_subscripts(MlirOperation address,
     indices[d] = slowest_first[rank - 1 - d];
   return rank;
 }
+
+/* The extent of a triplet is a quotient, or 0 if that is negative. */
+MlirValue ferry_triplet_step(MlirValue extent) {
+  MlirOperation choice = ferry_defining_op(extent);
+  return ferry_op_is(choice, "llvm.select") &&
+                 ferry_op_is(source_of(choice, 1), "llvm.sdiv")
+             ? mlirOperationGetOperand(source_of(choice, 1), 1)
+             : (MlirValue){0};
+}

@@ -83,6 +83,8 @@ typedef struct {
 /* Gives the rank, or 0 if the op does not compute an element's address. */
 size_t ferry_read_subscripts(MlirOperation address,
                              Index indices[DESCRIPTOR_HIGHEST_RANK]);
+/* The step of the section that has this extent. Null if it is no section's. */
+MlirValue ferry_triplet_step(MlirValue extent);
 
 /* records.c: the record that a type is or has as its elements, if that may hold
  * descriptors. Else a type with a null handle. */
