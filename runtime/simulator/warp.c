@@ -94,8 +94,8 @@ void ferry_settle_warp(Team *team, unsigned index) {
     if (is_complete) {
       warp->at_warp_op &= ~group;
       complete(team, index, group);
+      rest &= ~group;
     }
-    rest &= ~group;
   }
 }
 

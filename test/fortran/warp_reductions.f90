@@ -5,6 +5,27 @@ module sums
   implicit none
   integer, parameter :: n = 300, whole = n*(n + 1)/2
 contains
+  ! Some lanes reach the shuffles long after others: they poll, allocate or wait for a lock.
+  subroutine latecomers(m)
+    integer :: m, i, k, top, seen, total, bins(m)
+    top = 0; seen = 0; total = 0; bins = 0
+    !$omp target parallel do map(top, seen) reduction(+: total, bins)
+    do i = 1, 100
+      do k = 1, mod(i, 7)*3
+        !$omp atomic
+        top = max(top, k)
+      end do
+      if (mod(i, 9) == 0) then
+        !$omp critical
+        seen = seen + 1
+        !$omp end critical
+      end if
+      bins = bins(m:1:-1) + i
+      total = total + i
+    end do
+    if (top /= 18 .or. seen /= 11 .or. total /= 5050 .or. any(bins /= 5050)) error stop 'latecomers'
+  end subroutine
+
   subroutine values(threads, is_parallel)
     integer, value :: threads
     logical, value :: is_parallel
@@ -101,6 +122,7 @@ program warp_reductions
     call levels(counts(t))
   end do
   call values(64, .false.)
+  call latecomers(5)
   if (grid(3, 4) /= 4*whole .or. sum(grid) /= 4*whole) error stop 7
   print '(a)', 'PASS'
 end program
