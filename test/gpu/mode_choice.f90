@@ -3,7 +3,7 @@
 ! RUN: ferry flang -fopenmp -fopenmp-version=52 --offload-arch=sm_90 --offload-device-only -S -emit-llvm %s -o %t.ll
 ! RUN: FileCheck %s < %t.ll
 ! RUN: FileCheck %s --check-prefix=ONLY-KERNELS < %t.ll
-! RUN: ferry flang -fopenmp -fopenmp-version=52 --offload-arch=gfx90a --offload-device-only -S -emit-llvm -O2 %s -o - \
+! RUN: ferry flang -fopenmp -fopenmp-version=52 --offload-arch=gfx90a --offload-device-only -S -emit-llvm -O2 -g %s -o - \
 ! RUN:   | FileCheck %s
 
 ! A function that passed for a kernel would lose the stores of its arguments.
@@ -20,6 +20,15 @@ subroutine combined(a, s)
     do i = 1, size(a, 1)
       s = s + a(i, j)
     end do
+  end do
+end subroutine
+
+! CHECK: array_sum{{.*}}_exec_mode = {{.*}} i8 2
+subroutine array_sum(a, s)
+  real :: a(4, 10), s(4)
+  !$omp target teams distribute parallel do reduction(+: s)
+  do j = 1, 10
+    s = s + a(:, j)
   end do
 end subroutine
 

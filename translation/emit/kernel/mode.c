@@ -52,6 +52,8 @@ static bool only_passes_on(Survey *s, const Directive *teams, size_t variable) {
   for (MlirOpOperand use = mlirValueGetFirstUse(
            ferry_clause_argument(teams, CLAUSE_REDUCTION, variable));
        use.ptr; use = mlirOpOperandGetNextUse(use)) {
+    if (ferry_op_begins(mlirOpOperandGetOwner(use), "llvm.intr.dbg."))
+      continue;
     Directive user = ferry_directive(mlirOpOperandGetOwner(use));
     size_t index = 0;
     if ((user.kind != DIRECTIVE_PARALLEL && user.kind != DIRECTIVE_WSLOOP) ||
