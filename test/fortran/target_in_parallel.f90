@@ -2,7 +2,11 @@
 program target_in_parallel
   implicit none
   integer :: a(50,8), work(50), i, j
-  a = 1
+  ! The threads that run this league are among those of the parallel region.
+  !$omp target teams distribute parallel do
+  do i = 1, 50
+    a(i,:) = 1
+  end do
   !$omp parallel do num_threads(4) private(work, i)
   do j = 1, 8
     work = j

@@ -26,6 +26,8 @@ static bool fork_on_libomp(Nested *n, RuntimeFunction fork, Outlined region) {
   return region.function != NULL;
 }
 
+/* libomp needs this even if there is no clause. A thread that has been in a
+ * league keeps that league's counts, and aborts when it forks one with them. */
 static void push_team_counts(const Nested *n) {
   Unit *unit = n->unit;
   LLVMValueRef lower = ferry_clause_as(n, CLAUSE_LOWER_TEAMS, unit->i32);
@@ -33,8 +35,6 @@ static void push_team_counts(const Nested *n) {
   LLVMValueRef limit = ferry_clause_as(n, CLAUSE_THREAD_LIMIT, unit->i32);
   if (!limit && unit->kernel && !n->outer)
     limit = unit->kernel->inherited_limit;
-  if (!upper && !limit && !condition_of(n))
-    return;
   LLVMValueRef unset = ferry_i32(unit, 0);
   upper = upper ? upper : unset;
   lower = unless_serial(n, lower ? lower : upper);
