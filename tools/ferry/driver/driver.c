@@ -13,8 +13,21 @@ static void make_objects(const Build *build) {
       ferry_compile(build, i, ferry_output_of(build, &build->inputs[i]));
 }
 
+/* A program that runs at once must find the libraries that were named. */
+static void add_run_paths(const Build *build, Command *inputs) {
+  for (size_t i = 0; i < build->input_count; i++) {
+    const char *word = build->inputs[i].word;
+    if (build->inputs[i].kind == INPUT_LINKER && *word != '-' &&
+        strstr(word, ".so"))
+      ferry_add_words(
+          inputs,
+          WORDS("-rpath",
+                ferry_text("%.*s.", (int)(basename(word) - word), word)));
+  }
+}
+
 static void make_program(const Build *build, const char *scratch,
-                         const char *program) {
+                         const char *program, bool is_to_run) {
   for (size_t i = 0; i < build->device_count; i++)
     if (build->devices[i].arch)
       ferry_require_gpu_tool(&build->launcher,
@@ -24,6 +37,8 @@ static void make_program(const Build *build, const char *scratch,
     ferry_add_word(&inputs, build->inputs[i].kind == INPUT_LINKER
                                 ? build->inputs[i].word
                                 : ferry_compile(build, i, NULL));
+  if (is_to_run)
+    add_run_paths(build, &inputs);
   const char *made = ferry_begin_output(scratch, program);
   ferry_link(build, &inputs, made);
   ferry_finish_output(&build->launcher, made, program);
@@ -36,7 +51,7 @@ void ferry_build(const Launcher *launcher, char **words) {
   if (build.goal != GOAL_PROGRAM)
     make_objects(&build);
   else
-    make_program(&build, scratch, ferry_output_of(&build, NULL));
+    make_program(&build, scratch, ferry_output_of(&build, NULL), false);
   exit(EXIT_SUCCESS);
 }
 
@@ -48,7 +63,7 @@ void ferry_run(const Launcher *launcher, char **words) {
   build.folder = build.save_temps ? "." : scratch;
   const char *program =
       build.output ? build.output : ferry_text("%s/program", scratch);
-  make_program(&build, scratch, program);
+  make_program(&build, scratch, program, true);
 
   /* The program gets the user's own environment, so not through ferry_exec. */
   if (users_folder)
