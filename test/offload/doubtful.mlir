@@ -54,6 +54,33 @@ func.func @freed_in_earlier_turn(%v: !vector, %other: !vector) {
   return
 }
 
+func.func @same(%v: !vector) -> !vector { return %v : !vector }
+
+func.func @nothing() -> !vector {
+  %none = ub.poison : !vector
+  return %none : !vector
+}
+
+func.func @freed_by_another_name(%turns: index) {
+  %c1 = arith.constant 1 : index
+  %n = arith.constant 8000000 : index
+  %a = memref.alloc(%n) : !vector
+  %returned = call @same(%a) : (!vector) -> !vector
+  cf.br ^next(%a : !vector)
+^next(%passed: !vector):
+  memref.dealloc %a : !vector
+  scf.for %t = %c1 to %turns step %c1 { func.call @double(%returned) : (!vector) -> () }
+  scf.for %t = %c1 to %turns step %c1 { func.call @double(%passed) : (!vector) -> () }
+  return
+}
+
+func.func @returned_poison(%turns: index) {
+  %c1 = arith.constant 1 : index
+  %none = call @nothing() : () -> !vector
+  scf.for %t = %c1 to %turns step %c1 { func.call @double(%none) : (!vector) -> () }
+  return
+}
+
 func.func @fresh_each_turn() {
   %c100 = arith.constant 100 : index
   %one = arith.constant 1 : i64
@@ -81,6 +108,9 @@ func.func @main() -> i32 {
   call @passing_on(%v, %a, %no) : (!vector, !vector, i1) -> ()
   %b = call @large() : () -> !vector
   call @freed_in_earlier_turn(%v, %b) : (!vector, !vector) -> ()
+  %c0 = arith.constant 0 : index
+  call @freed_by_another_name(%c0) : (index) -> ()
+  call @returned_poison(%c0) : (index) -> ()
   %x = affine.load %v[99] : !vector
   vector.print %x : i64
   vector.print str "part doubtful\n"

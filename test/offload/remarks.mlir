@@ -115,6 +115,51 @@ func.func @threads(%m: memref<?xf32>, %x: f32) {
   return
 }
 
+// CHECK-LABEL: func.func @in_region(
+// CHECK: linalg.fill
+// CHECK: omp.loop_nest
+// MARKED-LABEL: func.func @in_region(
+// MARKED: omp.loop_nest
+func.func @in_region(%m: memref<?xf32>, %x: f32) {
+  %map = omp.map.info var_ptr(%m : memref<?xf32>, f32) map_clauses(tofrom) capture(ByRef) -> memref<?xf32>
+  omp.target_data map_entries(%map : memref<?xf32>) {
+    // expected-remark @below {{it is in a data region, whose values its copies would replace}}
+    linalg.fill ins(%x : f32) outs(%m : memref<?xf32>)
+    linalg.fill {ferry.offload = true} ins(%x : f32) outs(%m : memref<?xf32>)
+    omp.terminator
+  }
+  return
+}
+
+func.func @lasting_buffers(%n: index, %go: i1, %first: memref<f32>) {
+  // expected-remark @below {{it may keep a memref.alloca from one turn of an scf.while for the next}}
+  scf.forall (%i) in (%n) {
+    %last = scf.while (%old = %first) : (memref<f32>) -> memref<f32> {
+      scf.condition(%go) %old : memref<f32>
+    } do {
+    ^bb0(%old: memref<f32>):
+      %new = memref.alloca() : memref<f32>
+      memref.copy %old, %new : memref<f32> to memref<f32>
+      scf.yield %new : memref<f32>
+    }
+  }
+  return
+}
+
+memref.global @scale : memref<f32> = dense<1.0>
+func.func @variable_in_reduction(%n: index, %x: f32) -> f32 {
+  // expected-remark @below {{it has a reduction that uses a value from outside its own region}}
+  %sum = scf.parallel (%i) = (%n) to (%n) step (%n) init(%x) -> f32 {
+    scf.reduce(%x : f32) {
+    ^bb0(%a: f32, %b: f32):
+      %scale = memref.get_global @scale : memref<f32>
+      %c = memref.load %scale[] : memref<f32>
+      scf.reduce.return %c : f32
+    }
+  }
+  return %sum : f32
+}
+
 // -----
 
 func.func @wrong_marks(%n: index) {

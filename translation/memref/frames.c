@@ -35,13 +35,16 @@ MlirValue ferry_new_cell(MlirType type, MlirOperation place) {
 
 typedef struct {
   Arena arena;
+  MlirBlock block;
   FERRY_LIST(MlirOperation) fixed;
   bool grows;
 } Allocas;
 
 static MlirWalkResult find_allocas(MlirOperation op, void *data) {
   Allocas *found = data;
-  if (ferry_op_is(op, "memref.alloca") && !mlirOperationGetNumOperands(op))
+  if (ferry_op_is(op, "memref.alloca") && !mlirOperationGetNumOperands(op) &&
+      (mlirOperationGetBlock(op).ptr == found->block.ptr ||
+       !ferry_may_outlast_block(&found->arena, mlirOperationGetResult(op, 0))))
     *FERRY_PUSH(&found->arena, found->fixed) = op;
   else if (ferry_op_is(op, "memref.alloca") || ferry_op_is(op, "llvm.alloca"))
     found->grows = true;
@@ -49,7 +52,7 @@ static MlirWalkResult find_allocas(MlirOperation op, void *data) {
 }
 
 void ferry_confine_allocas(MlirBlock block) {
-  Allocas found = {0};
+  Allocas found = {.block = block};
   for (MlirOperation op = mlirBlockGetFirstOperation(block); op.ptr;
        op = mlirOperationGetNextInBlock(op))
     mlirOperationWalk(op, find_allocas, &found, MlirWalkPreOrder);

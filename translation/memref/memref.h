@@ -12,16 +12,6 @@
 #include "mlir-c/BuiltinTypes.h"
 #include "mlir-c/Dialect/LLVM.h"
 
-/* frames.c */
-
-/* The first op of the function or outlined region that holds an op. */
-MlirOperation ferry_frame_start(MlirOperation op);
-/* A new variable there. The type is one of the llvm dialect. */
-MlirValue ferry_new_cell(MlirType type, MlirOperation place);
-/* Has a block give back the stack that it takes, each time that it runs. */
-void ferry_confine_allocas(MlirBlock block);
-void ferry_inline_scope(MlirOperation scope);
-
 /* views.c */
 
 static inline bool ferry_is_memref(MlirValue value) {
@@ -36,6 +26,9 @@ bool ferry_is_dense(MlirType type);
 bool ferry_makes_buffer(MlirOperation op);
 /* Whether an op's first result is a view of its first operand's storage. */
 bool ferry_makes_view(MlirOperation op);
+/* Whether a buffer may still be in use after its block, and so when the next
+ * turn of a loop makes another. */
+bool ferry_may_outlast_block(Arena *arena, MlirValue buffer);
 /* A name for reports: that of the value's location, or else one made up. */
 const char *ferry_value_name(Arena *arena, MlirValue value);
 
@@ -61,6 +54,16 @@ typedef struct {
   MlirValue begin, end;
 } Bytes;
 Bytes ferry_bytes_of(const View *view, Span span, MlirOperation place);
+
+/* frames.c */
+
+/* The first op of the function or outlined region that holds an op. */
+MlirOperation ferry_frame_start(MlirOperation op);
+/* A new variable there. The type is one of the llvm dialect. */
+MlirValue ferry_new_cell(MlirType type, MlirOperation place);
+/* Has a block give back the stack that it takes, each time that it runs. */
+void ferry_confine_allocas(MlirBlock block);
+void ferry_inline_scope(MlirOperation scope);
 
 /* maps.c */
 

@@ -198,3 +198,27 @@ Bytes ferry_bytes_of(const View *view, Span span, MlirOperation place) {
   return (Bytes){begin,
                  ferry_insert_plain("llvm.ptrtoint", i64, 1, &past, place)};
 }
+
+bool ferry_may_outlast_block(Arena *arena, MlirValue buffer) {
+  Values views = {0};
+  *FERRY_PUSH(arena, views) = buffer;
+  while (views.count)
+    for (MlirOpOperand use = mlirValueGetFirstUse(views.items[--views.count]);
+         use.ptr; use = mlirOpOperandGetNextUse(use)) {
+      MlirOperation user = mlirOpOperandGetOwner(use);
+      if (ferry_makes_view(user)) {
+        *FERRY_PUSH(arena, views) = mlirOperationGetResult(user, 0);
+        continue;
+      }
+      bool passes_on =
+          !mlirOperationGetNextInBlock(user).ptr ||
+          ferry_op_is(user, "memref.extract_aligned_pointer_as_index") ||
+          (ferry_op_is(user, "memref.store") &&
+           !mlirOpOperandGetOperandNumber(use));
+      for (intptr_t i = 0; i < mlirOperationGetNumResults(user); ++i)
+        passes_on |= ferry_is_memref(mlirOperationGetResult(user, i));
+      if (passes_on)
+        return true;
+    }
+  return false;
+}

@@ -31,25 +31,53 @@ static size_t earliest_effect(const Survey *survey, const Touch *free,
   }
 }
 
-/* Any argument may be a view of any other. */
+static bool has_no_storage(const Survey *survey, MlirValue memref) {
+  MlirOperation op = ferry_defining_op(memref);
+  const Function *callee =
+      op.ptr ? ferry_callee_of(survey->offloader, op) : NULL;
+  return callee ? callee->has_doubtful_results : ferry_op_is(op, "ub.poison");
+}
+
+/* The doubts of families that may share storage without being related. Any
+ * argument may be a view of any other, and a memref of unknown origin may be a
+ * view of any that has escaped. */
+typedef struct {
+  size_t arguments, escaped, unknown;
+} Doubts;
+
+static void doubt_family(Doubts *all, Memref *family, size_t position) {
+  doubt(&family->doubtful_after, position);
+  if (family->effects & ESCAPES)
+    doubt(&all->escaped, position);
+}
+
 void ferry_find_doubts(const Survey *survey, const Function *function) {
-  size_t arguments = function->has_doubtful_arguments ? FUNCTION_START : 0;
+  Doubts all = {function->has_doubtful_arguments ? FUNCTION_START : 0};
   for (size_t i = 0; i < survey->touches.count; ++i) {
     const Touch *touch = &survey->touches.items[i];
     if (!(touch->effects & FREES))
       continue;
     Memref *family = ferry_family(touch->memref);
-    doubt(&family->doubtful_after,
-          earliest_effect(survey, touch, function->op));
+    size_t position = earliest_effect(survey, touch, function->op);
+    doubt_family(&all, family, position);
     if (family->origins & FROM_PARAMETER)
-      doubt(&arguments, family->doubtful_after);
+      doubt(&all.arguments, position);
+    if (family->origins & FROM_UNKNOWN)
+      doubt(&all.unknown, position);
   }
   for (size_t i = 0; i < survey->memrefs.count; ++i) {
     Memref *memref = survey->memrefs.items[i], *family = ferry_family(memref);
-    if (ferry_op_is(ferry_defining_op(memref->value), "ub.poison"))
-      doubt(&family->doubtful_after, FUNCTION_START);
+    if (has_no_storage(survey, memref->value))
+      doubt_family(&all, family, FUNCTION_START);
     if (family->origins & FROM_PARAMETER)
-      doubt(&family->doubtful_after, arguments);
+      doubt_family(&all, family, all.arguments);
+  }
+  for (size_t i = 0; i < survey->memrefs.count; ++i) {
+    Memref *family = ferry_family(survey->memrefs.items[i]);
+    if (family->origins & FROM_UNKNOWN)
+      doubt(&family->doubtful_after, all.escaped);
+    if ((family->origins & FROM_UNKNOWN) || (family->effects & ESCAPES))
+      doubt(&family->doubtful_after, all.unknown);
   }
 }
 
@@ -64,6 +92,8 @@ void ferry_note_arguments(const Survey *survey, Function *caller) {
   for (size_t i = 0; i < survey->touches.count; ++i) {
     const Touch *touch = &survey->touches.items[i];
     Function *callee = ferry_callee_of(o, touch->op);
+    if (ferry_op_is(touch->op, "func.return") && ferry_is_doubtful(touch))
+      caller->has_doubtful_results = true;
     if (callee && ferry_is_doubtful(touch))
       callee->has_doubtful_arguments = true;
     else if (callee && (ferry_family(touch->memref)->origins & FROM_PARAMETER))

@@ -121,20 +121,42 @@ static void check_capture(MlirOpOperand use, void *data) {
 }
 
 /* A recipe stands outside the function, and can have only its constants. */
+static const char reduces_with_outer_value[] =
+    "has a reduction that uses a value from outside its own region";
+
 static void check_combiner(MlirOpOperand use, void *data) {
   Search *search = data;
   if (!ferry_op_is(mlirOpOperandGetOwner(use), "scf.reduce") &&
       !ferry_is_constant_op(search->offloader,
                             ferry_defining_op(mlirOpOperandGetValue(use))))
-    search->reason =
-        "has a reduction that uses a value from outside its own region";
+    search->reason = reduces_with_outer_value;
 }
 
 /* A variable's address is taken before the loop, so that it can be mapped. */
 static MlirWalkResult check_global(MlirOperation op, void *data) {
   Search *search = data;
-  if (!search->reason && ferry_op_is(op, "memref.get_global"))
-    search->reason = value_obstacle(search, mlirOperationGetResult(op, 0));
+  if (search->reason || !ferry_op_is(op, "memref.get_global"))
+    return MlirWalkResultAdvance;
+  MlirOperation reduce = ferry_ancestor(op, "scf.reduce");
+  search->reason = reduce.ptr && !ferry_gets_constant(search->offloader, op)
+                       ? reduces_with_outer_value
+                       : value_obstacle(search, mlirOperationGetResult(op, 0));
+  return MlirWalkResultAdvance;
+}
+
+/* A kernel has one place for each alloca of a fixed size. Of the loops, only
+ * scf.while lets such a buffer live on into its next turn. */
+static MlirWalkResult check_alloca(MlirOperation op, void *data) {
+  Search *search = data;
+  if (search->reason || !ferry_op_is(op, "memref.alloca") ||
+      mlirOperationGetNumOperands(op))
+    return MlirWalkResultAdvance;
+  MlirOperation loop = ferry_ancestor(op, "scf.while");
+  if (loop.ptr && ferry_position(search->survey, loop).own &&
+      ferry_may_outlast_block(search->survey->arena,
+                              mlirOperationGetResult(op, 0)))
+    search->reason = "may keep a memref.alloca from one turn of an scf.while "
+                     "for the next; use memref.alloc";
   return MlirWalkResultAdvance;
 }
 
@@ -144,6 +166,7 @@ const char *ferry_loop_obstacle(Offloader *o, MlirOperation loop) {
   Search search = {.offloader = o, .survey = &survey};
   ferry_shim_visit_outer_uses(loop, check_capture, &search);
   mlirOperationWalk(loop, check_global, &search, MlirWalkPreOrder);
+  mlirOperationWalk(loop, check_alloca, &search, MlirWalkPreOrder);
   for (intptr_t i = 0; i < mlirOperationGetNumResults(loop) && !search.reason;
        ++i)
     if (!is_plain_value(mlirValueGetType(mlirOperationGetResult(loop, i))))

@@ -34,7 +34,7 @@ struct Function {
   MlirOperation op;
   Role role;
   bool is_called;
-  bool has_doubtful_arguments;
+  bool has_doubtful_arguments, has_doubtful_results;
   FERRY_LIST(Function *) receivers; /* those that it gives its arguments to */
   /* The rest is null until the function has been summarised. */
   unsigned *parameters; /* what it does to each that is a memref */
@@ -138,8 +138,8 @@ Position ferry_position(const Survey *survey, MlirOperation op);
 /* Sets `doubtful_after` in the families of a function. */
 void ferry_find_doubts(const Survey *survey, const Function *function);
 bool ferry_is_doubtful(const Touch *touch);
-/* These two find the functions that may be given a doubtful memref. The second
- * runs when the first has seen all functions. */
+/* These two find the functions that may take or return a doubtful memref. The
+ * second runs when the first has seen all functions. */
 void ferry_note_arguments(const Survey *survey, Function *caller);
 void ferry_pass_on_doubts(Offloader *o);
 

@@ -4,8 +4,6 @@
 #include "translation/offload/offloader.h"
 #include "translation/read/read.h"
 
-#include <math.h>
-
 typedef enum { NUMBER, LOWEST, HIGHEST, UNKNOWN } Identity;
 
 typedef struct {
@@ -14,24 +12,19 @@ typedef struct {
   double number;
 } Combiner;
 
+/* The extremes of floats would start from an infinity or a NaN, and -ffast-math
+ * promises LLVM that there are none. */
 static const Combiner *find_combiner(MlirOperation op) {
-  static const Combiner all[] = {{"arith.addf", NUMBER, -0.0},
-                                 {"arith.mulf", NUMBER, 1},
-                                 {"arith.maximumf", NUMBER, -INFINITY},
-                                 {"arith.minimumf", NUMBER, INFINITY},
-                                 {"arith.maxnumf", NUMBER, NAN},
-                                 {"arith.minnumf", NUMBER, NAN},
-                                 {"arith.addi", NUMBER, 0},
-                                 {"arith.muli", NUMBER, 1},
-                                 {"arith.andi", NUMBER, -1},
-                                 {"arith.ori", NUMBER, 0},
-                                 {"arith.xori", NUMBER, 0},
-                                 {"arith.maxui", NUMBER, 0},
-                                 {"arith.minui", NUMBER, -1},
-                                 {"arith.maxsi", LOWEST, 0},
-                                 {"arith.minsi", HIGHEST, 0},
-                                 {"complex.add", UNKNOWN, 0},
-                                 {"complex.mul", UNKNOWN, 0}};
+  static const Combiner all[] = {
+      {"arith.addf", NUMBER, -0.0},   {"arith.mulf", NUMBER, 1},
+      {"arith.maximumf", UNKNOWN, 0}, {"arith.minimumf", UNKNOWN, 0},
+      {"arith.maxnumf", UNKNOWN, 0},  {"arith.minnumf", UNKNOWN, 0},
+      {"arith.addi", NUMBER, 0},      {"arith.muli", NUMBER, 1},
+      {"arith.andi", NUMBER, -1},     {"arith.ori", NUMBER, 0},
+      {"arith.xori", NUMBER, 0},      {"arith.maxui", NUMBER, 0},
+      {"arith.minui", NUMBER, -1},    {"arith.maxsi", LOWEST, 0},
+      {"arith.minsi", HIGHEST, 0},    {"complex.add", UNKNOWN, 0},
+      {"complex.mul", UNKNOWN, 0}};
   for (size_t i = 0; i < sizeof all / sizeof *all; ++i)
     if (ferry_op_is(op, all[i].name))
       return &all[i];

@@ -99,7 +99,7 @@ static void visit(Selection *s, MlirOperation op, bool is_wanted,
     is_on_threads = true;
   }
   if (ferry_op_is(op, "memref.copy") && is_wanted && !is_on_threads &&
-      mark_of(op) != EXCLUDED)
+      mark_of(op) != EXCLUDED && !ferry_ancestor(op, "omp.target_data").ptr)
     ferry_table_set(&s->offloader->arena, &s->offloader->wanted_copies, op.ptr,
                     op.ptr);
   if (is_parallel_loop(op) && !consider(s, op, &is_wanted, is_on_threads))
@@ -125,6 +125,11 @@ static void confirm(Selection *s, const Candidate *loop, Operations *loops) {
     ferry_leave_on_host(where,
                         "may run on several threads at once; if their views "
                         "never overlap, mark it " OFFLOAD_ATTRIBUTE);
+  } else if (ferry_ancestor(loop->op, "omp.target_data").ptr &&
+             !loop->is_marked) {
+    ferry_leave_on_host(where,
+                        "is in a data region, whose values its copies would "
+                        "replace; if they may, mark it " OFFLOAD_ATTRIBUTE);
   } else {
     *FERRY_PUSH(&s->offloader->arena, *loops) = loop->op;
   }

@@ -24,13 +24,16 @@ typedef struct {
   bool is_copied;
 } Pool;
 
-/* Whether there are only the program's own control structures between an op and
- * a block, and whether one of those is a choice. */
-static bool is_in_plain_sight(MlirOperation op, MlirBlock block,
+/* Whether there are only the program's own control structures between a touch
+ * and a block, and whether one of those is a choice. A linalg op touches its
+ * operands between the runs of a kernel in its body, where nothing can move. */
+static bool is_in_plain_sight(const Touch *touch, MlirBlock block,
                               bool *is_chosen) {
-  while (mlirOperationGetBlock(op).ptr != block.ptr) {
+  for (MlirOperation op = touch->op;
+       mlirOperationGetBlock(op).ptr != block.ptr;) {
     op = mlirOperationGetParentOperation(op);
-    if (!ferry_is_transparent(op))
+    if (!ferry_is_transparent(op) ||
+        ((touch->effects & ON_DEVICE) && ferry_op_begins(op, "linalg.")))
       return false;
     *is_chosen |= ferry_is_choice(op);
   }
@@ -58,7 +61,7 @@ static bool fits(const Survey *survey, Cover *cover, Touches touches,
         !mlirOperationGetNextInBlock(touch->op).ptr ||
         (ferry_is_doubtful(touch) &&
          !is_certain(survey, touch, cover->start)) ||
-        !is_in_plain_sight(touch->op, block, &is_chosen) ||
+        !is_in_plain_sight(touch, block, &is_chosen) ||
         ((touch->effects & (MAY_MAP | ESCAPES)) && !is_chosen) ||
         ((touch->effects & ON_DEVICE) &&
          !ferry_cover(survey, cover, touch->memref)))
