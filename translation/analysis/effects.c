@@ -195,8 +195,6 @@ static Summary *summarize(Program *p, Function *function, int depth) {
       inner = summarize(p, event->callee, depth + 1);
     if (event->kind != EVENT_CALL)
       add_event(p, event);
-    else if (!event->callee && event->is_doubtful)
-      continue; /* the device's runtime calls no procedure of a type */
     else if (!inner || !inner->is_done || inner->all.count > MAX_OBJECTS)
       add_unknown_call(p, event);
     else
