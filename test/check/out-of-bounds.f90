@@ -57,3 +57,8 @@ subroutine assumed_size(x, n)
   real :: x(n, *)
   !$omp target enter data map(to: x(1:n, 2:3))
 end subroutine
+
+subroutine wide_string(text)
+  character(4, kind=4) :: text
+  !$omp target enter data map(to: text)
+end subroutine

@@ -5,9 +5,15 @@
 
 #include "llvm-c/Core.h"
 
+/* Wider characters show only in that flang gives their last offset as their
+ * extent too. */
 bool ferry_is_string(const Reader *reader, const Map *map) {
-  return reader->habits->bounds_strings && !map->array.is_typed &&
-         map->array.element_size <= 1;
+  if (!reader->habits->bounds_strings || map->array.is_typed)
+    return false;
+  const Bounds *last = map->rank ? &map->bounds[map->rank - 1] : NULL;
+  return map->array.element_size <= 1 ||
+         (last && last->lower.is_constant && !last->lower.constant &&
+          last->upper.handle && last->upper.handle == last->extent.handle);
 }
 
 /* Whether a function has an optional parameter, or is an internal procedure,
