@@ -18,6 +18,8 @@ program repair_characters
   if (passed /= '#assed' .or. kept /= 'kept') error stop 2
   call splice(dummy, 'xyz', 'a fixed literal!')
   if (dummy /= 'xyzfy') error stop 3
+  call fail(long)
+  if (long == 'a LONG text') error stop 4
   print '(a)', 'PASS'
 contains
   subroutine mark(text)
@@ -25,12 +27,21 @@ contains
     character(20) :: text
     text(1:1) = '#'
   end subroutine
+  ! The runtime writes the message.
+  subroutine fail(message)
+    character(20) :: message
+    integer, allocatable :: never(:)
+    integer :: status
+    !$omp target
+    deallocate (never, stat=status, errmsg=message)
+    !$omp end target
+  end subroutine
   subroutine splice(text, head, fixed)
     character(*) :: text, head
     character(16) :: fixed
     !$omp target
     text(1:3) = head(1:3)
-    if (head(1:1) == 'x') text(4:4) = fixed(3:3)
+    if (head(1:1) == 'x' .and. scan(fixed, head) == 5) text(4:4) = fixed(3:3)
     !$omp end target
   end subroutine
 end program

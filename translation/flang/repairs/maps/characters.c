@@ -4,7 +4,10 @@
  *
  * Only one that the region may change is mapped anew. Any other may be a dummy
  * for a literal in read-only memory, where a copy back would be a crash. */
+#include "translation/flang/entry_points.h"
 #include "translation/flang/repairs/maps/maps.h"
+
+#include <string.h>
 
 /* Whether an op's results name the storage of its operand, or part of it. */
 static bool passes_on(MlirOperation op) {
@@ -14,15 +17,19 @@ static bool passes_on(MlirOperation op) {
   return ferry_op_is_among(op, names);
 }
 
-/* Flang's runtime changes a string only by input, or as an internal file. */
+/* Other entry points may give back a message, a date or the like. */
 static bool calls_a_reader(MlirOperation op) {
   MlirAttribute callee = ferry_attribute(op, "callee");
   if (!ferry_op_is(op, "fir.call") || !callee.ptr)
     return false;
   MlirStringRef name = mlirSymbolRefAttrGetLeafReference(callee);
-  return ferry_text_begins(name, "_FortranAioOutput") ||
-         (ferry_text_begins(name, "_FortranA") &&
-          !ferry_text_begins(name, "_FortranAio"));
+  if (!ferry_text_begins(name, FERRY_ENTRY_PREFIX))
+    return false;
+  const char *entry = name.data + strlen(FERRY_ENTRY_PREFIX);
+  EntryKind kind = ferry_entry_kind(entry);
+  return kind == ENTRY_SEARCHES || kind == ENTRY_REARRANGES ||
+         ferry_begins_with_any(
+             entry, "ioOutput Character Index Scan Verify LenTrim Stop Pause ");
 }
 
 static bool only_reads(MlirOpOperand use) {
