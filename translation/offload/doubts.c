@@ -52,7 +52,8 @@ static void doubt_family(Doubts *all, Memref *family, size_t position) {
 }
 
 void ferry_find_doubts(const Survey *survey, const Function *function) {
-  Doubts all = {function->has_doubtful_arguments ? FUNCTION_START : 0};
+  Doubts all = {.arguments =
+                    function->has_doubtful_arguments ? FUNCTION_START : 0};
   for (size_t i = 0; i < survey->touches.count; ++i) {
     const Touch *touch = &survey->touches.items[i];
     if (!(touch->effects & FREES))
