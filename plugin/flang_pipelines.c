@@ -51,9 +51,12 @@ static bool repair(MlirOperation module, Stage stage) {
 static bool run_first(MlirPassManager manager, MlirOperation module) {
   if (!repair(module, STAGE_RAW))
     return false;
-  /* Its loops are not targets yet, so no repair may have seen the module. */
-  if (ferry_has_pass(manager, "omp-do-concurrent-conversion{map-to=device"))
+  if (ferry_has_pass(manager, "omp-do-concurrent-conversion{map-to=device")) {
+    if (!repair(module, STAGE_CONCURRENT))
+      return false;
+    /* Its loops are not targets yet, so no repair may have seen the module. */
     ferry_list_addresses_of(module);
+  }
   Bindings bindings = ferry_take_out_bindings(module);
   bool ok = ferry_run_pipeline(manager, module);
   ferry_put_back_bindings(&bindings);

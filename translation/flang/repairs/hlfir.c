@@ -74,10 +74,22 @@ MlirOperation ferry_insert_branch(MlirValue condition, MlirOperation place) {
   return end;
 }
 
+MlirValue ferry_insert_is_present(MlirValue argument, MlirOperation place) {
+  return ferry_insert_plain("fir.is_present", ferry_type_from_text(place, "i1"),
+                            1, &argument, place);
+}
+
 MlirValue ferry_select_if_present(MlirValue argument, MlirValue value,
                                   MlirValue otherwise, MlirOperation place) {
-  MlirValue is_present = ferry_insert_plain(
-      "fir.is_present", ferry_type_from_text(place, "i1"), 1, &argument, place);
+  MlirValue is_present = ferry_insert_is_present(argument, place);
   return ferry_insert_plain("arith.select", mlirValueGetType(value), 3,
                             (MlirValue[]){is_present, value, otherwise}, place);
+}
+
+MlirValue ferry_insert_differs(MlirValue a, MlirValue b, MlirOperation place) {
+  MlirValue differs =
+      ferry_insert_plain("arith.cmpi", ferry_type_from_text(place, "i1"),
+                         FERRY_VALUES(a, b), place);
+  ferry_set_parsed(ferry_defining_op(differs), "predicate", "1 : i64");
+  return differs;
 }

@@ -9,9 +9,12 @@
 
 /* Puts a fir.if before `place`, and gives the terminator of its one branch. */
 MlirOperation ferry_insert_branch(MlirValue condition, MlirOperation place);
+MlirValue ferry_insert_is_present(MlirValue argument, MlirOperation place);
 /* Chooses between two values by whether an optional argument is present. */
 MlirValue ferry_select_if_present(MlirValue argument, MlirValue value,
                                   MlirValue otherwise, MlirOperation place);
+/* Whether two integers are not equal. */
+MlirValue ferry_insert_differs(MlirValue a, MlirValue b, MlirOperation place);
 /* `address` is the type of a reference to `type`. */
 MlirValue ferry_insert_alloca(MlirType type, MlirType address,
                               MlirOperation place);

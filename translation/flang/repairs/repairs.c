@@ -10,6 +10,7 @@ typedef struct {
 typedef struct {
   Arena arena;
   FERRY_LIST(Found) found;
+  MlirOperation outer; /* the target that is being searched */
 } Search;
 
 static unsigned kind_of(MlirOperation op) {
@@ -28,17 +29,27 @@ static unsigned kind_of(MlirOperation op) {
              : 0;
 }
 
+/* A `do concurrent` within a target becomes another, which comes first. */
 static MlirWalkResult find(MlirOperation op, void *data) {
   Search *search = data;
   unsigned kind = kind_of(op);
-  if (kind)
+  if (kind == ON_TARGET && op.ptr != search->outer.ptr) {
+    MlirOperation outer = search->outer;
+    search->outer = op;
+    mlirOperationWalk(op, find, search, MlirWalkPreOrder);
+    search->outer = outer;
     *FERRY_PUSH(&search->arena, search->found) = (Found){op, kind};
-  return kind == ON_TARGET ? MlirWalkResultSkip : MlirWalkResultAdvance;
+    return MlirWalkResultSkip;
+  }
+  if (kind && !search->outer.ptr)
+    *FERRY_PUSH(&search->arena, search->found) = (Found){op, kind};
+  return MlirWalkResultAdvance;
 }
 
 static void take_steps(Site site, unsigned kind, Stage stage) {
-  static const Step *const lists[] = {ferry_map_steps, ferry_sharing_steps,
-                                      ferry_kernel_steps, NULL};
+  static const Step *const lists[] = {ferry_concurrent_steps, ferry_map_steps,
+                                      ferry_sharing_steps, ferry_kernel_steps,
+                                      NULL};
   for (const Step *const *list = lists; *list; ++list)
     for (const Step *step = *list; step->repair; ++step) {
       if (step->stage != stage || !(step->on & kind))

@@ -6,8 +6,9 @@
 #include "translation/ir/ir.h"
 
 typedef enum {
-  STAGE_RAW,       /* as it was lowered, before any pass or verifier */
-  STAGE_FINALIZED, /* after flang's OpenMP passes */
+  STAGE_RAW,        /* as it was lowered, before any pass or verifier */
+  STAGE_CONCURRENT, /* right after that, if flang is to offload do concurrent */
+  STAGE_FINALIZED,  /* after flang's OpenMP passes */
   STAGE_SETTLED, /* after those repairs, for changes that would mislead them */
   STAGE_LOWERED, /* in the LLVM dialect */
 } Stage;
@@ -43,7 +44,7 @@ typedef struct {
 } Step;
 
 /* Each folder lists its repairs in their order, and ends with a null one. */
-extern const Step ferry_map_steps[], ferry_sharing_steps[],
-    ferry_kernel_steps[];
+extern const Step ferry_concurrent_steps[], ferry_map_steps[],
+    ferry_sharing_steps[], ferry_kernel_steps[];
 
 #endif

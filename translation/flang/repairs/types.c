@@ -2,6 +2,7 @@
 
 #include "mlir-c/BuiltinTypes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 MlirStringRef ferry_type_of(Arena *arena, MlirValue value) {
@@ -56,4 +57,13 @@ bool ferry_is_scalar(Arena *arena, MlirType type) {
 
 bool ferry_is_assumed_rank_reference(MlirStringRef type) {
   return ferry_is_box_address(type) && strstr(type.data, "!fir.array<*:");
+}
+
+unsigned ferry_scalar_width(Arena *arena, MlirType type) {
+  if (mlirTypeIsAInteger(type))
+    return mlirIntegerTypeGetWidth(type);
+  if (mlirTypeIsAFloat(type))
+    return mlirFloatTypeGetWidth(type);
+  const char *kind = strchr(ferry_type_text(arena, type), '<') + 1;
+  return 8 * (unsigned)strtoul(kind, NULL, 10);
 }

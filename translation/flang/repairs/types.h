@@ -20,6 +20,8 @@ bool ferry_has_allocatable_components(MlirStringRef type);
 const char *ferry_after_shape(const char *type);
 /* Whether it is an integer, real, complex or logical type. */
 bool ferry_is_scalar(Arena *arena, MlirType type);
+/* The bits of an integer, a real or a logical. */
+unsigned ferry_scalar_width(Arena *arena, MlirType type);
 /* Whether a type is the address of an assumed-rank descriptor. */
 bool ferry_is_assumed_rank_reference(MlirStringRef type);
 

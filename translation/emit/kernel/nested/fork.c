@@ -43,7 +43,27 @@ static void push_team_counts(const Nested *n) {
              ferry_global_thread(n), lower, upper, limit ? limit : unset);
 }
 
+/* libomp aborts if a league starts within another, as that of a target within
+ * a kernel would. Unless clauses ask for more, the thread that meets such a
+ * construct is its only team. */
+static bool is_lone_team(const Nested *n) {
+  MlirOperation target = ferry_ancestor(n->directive.op, "omp.target");
+  if (!target.ptr || n->directive.clauses[CLAUSE_NUM_TEAMS].count ||
+      n->directive.clauses[CLAUSE_THREAD_LIMIT].count ||
+      n->unit->kernel->inherited_limit)
+    return false;
+  MlirOperation function = ferry_ancestor(target, "llvm.func");
+  return ferry_ancestor(target, "omp.target").ptr ||
+         (function.ptr &&
+          (ferry_read_declare_target(&n->unit->reader, function) &
+           (DECLARED_ANY | DECLARED_NOHOST)));
+}
+
 bool ferry_emit_teams(Nested *n) {
+  if (!ferry_on_gpu(n) && is_lone_team(n)) {
+    n->team = (Sharer){ferry_i64(n->unit, 0), ferry_i64(n->unit, 1)};
+    return ferry_begin_copies(n) && ferry_emit_region(n) && ferry_end_copies(n);
+  }
   if (!ferry_on_gpu(n)) {
     Outlined region = ferry_outline(n, "teams");
     push_team_counts(n);

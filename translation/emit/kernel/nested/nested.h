@@ -34,7 +34,8 @@ struct Nested {
   LLVMValueRef stack; /* as it was before copies of run-time size */
   /* Where cancelling it leads; null if nothing cancels it. */
   LLVMBasicBlockRef cancelled;
-  /* For the parallel region of `distribute parallel do`, the thread's team. */
+  /* For the parallel region of `distribute parallel do`, and for teams that
+   * are not forked, the thread's team. */
   Sharer team;
   /* For the parallel region of an SPMD kernel, its number of threads. */
   LLVMValueRef thread_count;

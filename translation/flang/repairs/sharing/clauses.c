@@ -51,8 +51,3 @@ const char *ferry_declared_name(MlirOperation declaration) {
   return ferry_source_name(
       ferry_string_attribute(declaration, "uniq_name").data);
 }
-
-/* Only the pass that offloads `do concurrent` names a map by a symbol. */
-bool ferry_is_concurrent_map(MlirOperation map) {
-  return ferry_text_begins(ferry_string_attribute(map, "name"), "_Q");
-}

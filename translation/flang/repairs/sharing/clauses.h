@@ -21,7 +21,5 @@ MlirOperation ferry_declaration_of(MlirValue argument);
 MlirOperation ferry_original_of(MlirValue operand);
 /* A declared variable's name in the source. */
 const char *ferry_declared_name(MlirOperation declaration);
-/* Whether it is the map of a variable that a `do concurrent` uses. */
-bool ferry_is_concurrent_map(MlirOperation map);
 
 #endif

@@ -124,12 +124,7 @@ static bool host_asks_for(Arena *arena, const Index *index) {
 static void copy_out_if_changed(const Index *index, MlirOperation place) {
   MlirValue last = ferry_insert_load(mlirOperationGetResult(index->copy, 0),
                                      index->type, place);
-  MlirType flag = mlirIntegerTypeGet(mlirOperationGetContext(place), 1);
-  MlirOperationState state = ferry_begin_op("arith.cmpi", place);
-  ferry_add_parsed(&state, "predicate", "1 : i64"); /* not equal */
-  mlirOperationStateAddOperands(&state, 2, (MlirValue[]){last, index->initial});
-  mlirOperationStateAddResults(&state, 1, &flag);
-  MlirValue changed = mlirOperationGetResult(ferry_insert_op(&state, place), 0);
+  MlirValue changed = ferry_insert_differs(last, index->initial, place);
   ferry_insert_store(last, mlirOperationGetResult(index->original, 0),
                      ferry_insert_branch(changed, place));
 }

@@ -16,13 +16,9 @@ const Step ferry_sharing_steps[] = {
     {STAGE_RAW, ON_MODULE, ferry_settle_section_lists},
     {STAGE_RAW, ON_MODULE, ferry_chain_simd_reductions},
     {STAGE_RAW, ON_MODULE, ferry_combine_only_sections},
-    {STAGE_FINALIZED, ON_TARGET, ferry_map_concurrent_reductions},
-    {STAGE_FINALIZED, ON_TARGET, ferry_warn_of_concurrent_scratch},
-    {STAGE_FINALIZED, ON_TARGET, ferry_privatize_concurrent_scalars},
     {STAGE_FINALIZED, ON_TARGET, ferry_trim_private_maps},
     {STAGE_FINALIZED, ON_TARGET, ferry_copy_private_descriptors},
     {STAGE_FINALIZED, ON_MODULE, ferry_guard_optional_copies},
-    {STAGE_SETTLED, ON_TARGET, ferry_arrange_concurrent_loops},
     {STAGE_SETTLED, ON_TARGET, ferry_share_unchanged_copies},
     {0},
 };

@@ -1,34 +1,62 @@
-! An array or a record that the iterations of an offloaded do concurrent use as scratch gets a warning.
+! An offloaded do concurrent gets a warning if its iterations share scratch, or if it stays on the host.
 ! RUN: ferry flang -fopenmp -fdo-concurrent-to-openmp=device -fopenmp-targets=x86_64-pc-linux-gnu \
-! RUN:   -module-dir %t.modules -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=share
+! RUN:   -module-dir %t.modules -c %s -o %t.o 2>&1 | FileCheck %s --implicit-check-not=share --implicit-check-not=leaves
 module grids
   implicit none
   type pair
     integer :: x, y, cells(8)
   end type
 contains
+  subroutine jumping(a, n)
+    integer :: n, a(n, n), i, j
+    ! CHECK: warnings.f90:[[#@LINE+1]]:5: warning: flang leaves this 'do concurrent' on the host
+    do concurrent (i = 1:n, j = 1:n)
+      if (a(i, j) < 0) error stop
+    end do
+    do i = 1, n
+      if (a(i, 1) < 0) exit
+    end do
+    !$omp parallel do
+    do i = 1, n
+      do j = 1, n
+        if (a(i, j) < 0) exit
+      end do
+    end do
+  end subroutine
+
   subroutine racing(a, n, m, spare)
     integer :: a(:), n, m, w(64), i, k
     integer, allocatable :: spare(:)
     type(pair) :: p
     do concurrent (i = 1:n)
       do k = 1, m
-        ! CHECK: scratch.f90:[[#@LINE+1]]:9: warning: the iterations of this 'do concurrent' share 'w', {{.*}} name it in 'local'
+        ! CHECK: warnings.f90:[[#@LINE+1]]:9: warning: the iterations of this 'do concurrent' share 'w', {{.*}} name it in 'local'
         w(k) = i*k
       end do
       a(i) = sum(w(1:m))
     end do
     do concurrent (i = 1:n)
-      ! CHECK: scratch.f90:[[#@LINE+1]]:7: warning: {{.*}} share 'p'
+      ! CHECK: warnings.f90:[[#@LINE+1]]:7: warning: {{.*}} share 'p'
       p = pair(i, 2*i, 0)
       a(i) = p%x + p%y
     end do
     do concurrent (i = 1:n)
       if (a(i) > 0) then
-        ! CHECK: scratch.f90:[[#@LINE+1]]:9: warning: {{.*}} share 'spare'
+        ! CHECK: warnings.f90:[[#@LINE+1]]:9: warning: {{.*}} share 'spare'
         spare(:) = a(i)
         a(i) = spare(i)
       end if
+    end do
+  end subroutine
+
+  subroutine pointing(a, n)
+    integer :: n, i
+    integer, target :: a(n, 2)
+    integer, pointer :: row(:)
+    do concurrent (i = 1:n)
+      ! CHECK: warnings.f90:[[#@LINE+1]]:7: warning: {{.*}} share 'row'
+      row => a(i, :)
+      row(1) = row(2)
     end do
   end subroutine
 

@@ -1,9 +1,10 @@
-/* An iteration of `do concurrent` may fill an array or a record that no clause
- * names, and then read it. Flang shares it, so the threads race. A copy for
- * each thread would be wrong for an array that the iterations fill together,
- * and the two cannot always be told apart. So an assignment gets a warning if
- * its place does not depend on the iteration, and the variable is read next. */
-#include "translation/flang/repairs/sharing/sharing.h"
+/* An iteration of `do concurrent` may set an array, a record or a pointer that
+ * no clause names, and then read it. Flang shares it, so the threads race. A
+ * copy for each thread would be wrong for an array that the iterations fill
+ * together, and the two cannot always be told apart. So an assignment gets a
+ * warning if its place does not depend on the iteration, and the variable is
+ * read next. */
+#include "translation/flang/repairs/concurrent/concurrent.h"
 #include "translation/support/table.h"
 
 typedef struct {
@@ -122,12 +123,11 @@ static bool is_under_equality(Search *s, MlirOperation op) {
   return false;
 }
 
-/* ferry_privatize_concurrent_scalars sees to those that are mapped by copy. */
 static bool is_shared(Search *s, MlirOperation variable) {
   MlirOperation map =
       ferry_map_of_argument(mlirOperationGetOperand(variable, 0));
   return map.ptr && ferry_is_concurrent_map(map) &&
-         !ferry_is_scalar(s->arena, ferry_type_attribute(map, "var_type"));
+         !ferry_is_captured_scalar(s->arena, map);
 }
 
 static void note_read(Search *s, MlirOperation reader, MlirValue address) {
@@ -156,7 +156,8 @@ static MlirWalkResult visit(MlirOperation op, void *data) {
   Search *s = data;
   if (ferry_leads_within(op) || ferry_op_is(op, "hlfir.declare"))
     return MlirWalkResultAdvance;
-  bool assigns = ferry_op_is(op, "hlfir.assign");
+  bool assigns =
+      ferry_op_is(op, "hlfir.assign") || ferry_op_is(op, "fir.store");
   for (intptr_t i = 0; i < (assigns ? 1 : mlirOperationGetNumOperands(op)); ++i)
     note_read(s, op, mlirOperationGetOperand(op, i));
   Part part = assigns ? part_at(s, mlirOperationGetOperand(op, 1)) : (Part){0};
@@ -166,20 +167,11 @@ static MlirWalkResult visit(MlirOperation op, void *data) {
   return MlirWalkResultAdvance;
 }
 
-static MlirWalkResult search_nest(MlirOperation op, void *arena) {
-  if (!ferry_op_is(op, "omp.loop_nest"))
-    return MlirWalkResultAdvance;
-  Search search = {.arena = arena, .nest = op};
-  find_varying(&search);
-  mlirOperationWalk(op, visit, &search, MlirWalkPreOrder);
-  return MlirWalkResultInterrupt;
-}
-
 void ferry_warn_of_concurrent_scratch(const Site *site) {
-  Operands maps = ferry_target_maps(site->op);
-  for (size_t i = 0; site->warns && i < maps.count; ++i)
-    if (ferry_is_concurrent_map(ferry_defining_op(ferry_operand(maps, i)))) {
-      mlirOperationWalk(site->op, search_nest, site->arena, MlirWalkPreOrder);
-      return;
-    }
+  Search search = {.arena = site->arena,
+                   .nest = ferry_concurrent_loop(site->op)};
+  if (!site->warns || !search.nest.ptr)
+    return;
+  find_varying(&search);
+  mlirOperationWalk(search.nest, visit, &search, MlirWalkPreOrder);
 }

@@ -7,7 +7,7 @@
  * innermost, so that neighbouring threads touch neighbouring elements. Constant
  * bounds are constants again, and the loops are as narrow as their indices. */
 #include "translation/flang/descriptor.h"
-#include "translation/flang/repairs/sharing/sharing.h"
+#include "translation/flang/repairs/concurrent/concurrent.h"
 #include "translation/flang/repairs/targets.h"
 #include "translation/support/table.h"
 

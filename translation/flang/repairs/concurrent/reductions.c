@@ -1,7 +1,7 @@
 /* The pass that turns `do concurrent` into a target captures every scalar by
  * copy, those of `reduce` too, so the result never reaches the host. They are
  * mapped `tofrom`, as those of a reduction on a combined target are. */
-#include "translation/flang/repairs/sharing/sharing.h"
+#include "translation/flang/repairs/concurrent/concurrent.h"
 #include "translation/ir/directive.h"
 
 /* A reduction on teams within a separate target directive looks the same, and
