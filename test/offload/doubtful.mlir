@@ -93,6 +93,22 @@ func.func @fresh_each_turn() {
   return
 }
 
+func.func @small() -> !vector {
+  %c100 = arith.constant 100 : index
+  %v = memref.alloc(%c100) : !vector
+  return %v : !vector
+}
+
+func.func @unrelated_results() {
+  %one = arith.constant 1 : i64
+  %spare = call @small() : () -> !vector
+  %v = call @small() : () -> !vector
+  memref.dealloc %spare : !vector
+  linalg.fill {ferry.offload = false} ins(%one : i64) outs(%v : !vector)
+  affine.for %u = 0 to 3 { func.call @double(%v) : (!vector) -> () }
+  return
+}
+
 func.func @main() -> i32 {
   %c100 = arith.constant 100 : index
   %one = arith.constant 1 : i64
@@ -120,6 +136,10 @@ func.func @main() -> i32 {
   call @fresh_each_turn() : () -> ()
   vector.print str "part fresh\n"
   // CHECK-NEXT: fresh: 8 launches, 0 in, 0 out
+
+  call @unrelated_results() : () -> ()
+  vector.print str "part unrelated\n"
+  // CHECK-NEXT: unrelated: 3 launches, 800 in, 800 out
   %ok = arith.constant 0 : i32
   return %ok : i32
 }

@@ -38,6 +38,15 @@ static bool has_no_storage(const Survey *survey, MlirValue memref) {
   return callee ? callee->has_doubtful_results : ferry_op_is(op, "ub.poison");
 }
 
+/* Whether it is of unknown origin, and not even known to be a new buffer. */
+static bool is_stranger(const Survey *survey, const Memref *family) {
+  const Function *maker = family->roots == 1 && family->root.ptr &&
+                                  mlirOperationGetNumResults(family->root) == 1
+                              ? ferry_callee_of(survey->offloader, family->root)
+                              : NULL;
+  return (family->origins & FROM_UNKNOWN) && !(maker && maker->returns_new);
+}
+
 /* The doubts of families that may share storage without being related. Any
  * argument may be a view of any other, and a memref of unknown origin may be a
  * view of any that has escaped. */
@@ -63,7 +72,7 @@ void ferry_find_doubts(const Survey *survey, const Function *function) {
     doubt_family(&all, family, position);
     if (family->origins & FROM_PARAMETER)
       doubt(&all.arguments, position);
-    if (family->origins & FROM_UNKNOWN)
+    if (is_stranger(survey, family))
       doubt(&all.unknown, position);
   }
   for (size_t i = 0; i < survey->memrefs.count; ++i) {
@@ -75,9 +84,9 @@ void ferry_find_doubts(const Survey *survey, const Function *function) {
   }
   for (size_t i = 0; i < survey->memrefs.count; ++i) {
     Memref *family = ferry_family(survey->memrefs.items[i]);
-    if (family->origins & FROM_UNKNOWN)
+    if (is_stranger(survey, family))
       doubt(&family->doubtful_after, all.escaped);
-    if ((family->origins & FROM_UNKNOWN) || (family->effects & ESCAPES))
+    if (is_stranger(survey, family) || (family->effects & ESCAPES))
       doubt(&family->doubtful_after, all.unknown);
   }
 }
@@ -90,16 +99,22 @@ bool ferry_is_doubtful(const Touch *touch) {
 
 void ferry_note_arguments(const Survey *survey, Function *caller) {
   Offloader *o = survey->offloader;
+  bool returns_new = true;
   for (size_t i = 0; i < survey->touches.count; ++i) {
     const Touch *touch = &survey->touches.items[i];
     Function *callee = ferry_callee_of(o, touch->op);
-    if (ferry_op_is(touch->op, "func.return") && ferry_is_doubtful(touch))
-      caller->has_doubtful_results = true;
+    if (ferry_op_is(touch->op, "func.return")) {
+      const Memref *family = ferry_family(touch->memref);
+      caller->has_doubtful_results |= ferry_is_doubtful(touch);
+      returns_new &= !(family->origins & (FROM_PARAMETER | FROM_GLOBAL)) &&
+                     !is_stranger(survey, family);
+    }
     if (callee && ferry_is_doubtful(touch))
       callee->has_doubtful_arguments = true;
     else if (callee && (ferry_family(touch->memref)->origins & FROM_PARAMETER))
       *FERRY_PUSH(&o->arena, caller->receivers) = callee;
   }
+  caller->returns_new = returns_new;
 }
 
 void ferry_pass_on_doubts(Offloader *o) {

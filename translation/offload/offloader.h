@@ -35,6 +35,7 @@ struct Function {
   Role role;
   bool is_called;
   bool has_doubtful_arguments, has_doubtful_results;
+  bool returns_new;                 /* only memrefs that it has allocated */
   FERRY_LIST(Function *) receivers; /* those that it gives its arguments to */
   /* The rest is null until the function has been summarised. */
   unsigned *parameters; /* what it does to each that is a memref */

@@ -129,7 +129,7 @@ static void confirm(Selection *s, const Candidate *loop, Operations *loops) {
              !loop->is_marked) {
     ferry_leave_on_host(where,
                         "is in a data region, whose values its copies would "
-                        "replace; if they may, mark it " OFFLOAD_ATTRIBUTE);
+                        "replace; to accept that, mark it " OFFLOAD_ATTRIBUTE);
   } else {
     *FERRY_PUSH(&s->offloader->arena, *loops) = loop->op;
   }
