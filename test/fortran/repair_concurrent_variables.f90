@@ -4,8 +4,13 @@
 module loops
   implicit none
   integer, parameter :: n = 100
+  type finder
+  contains
+    procedure, nopass :: find
+  end type
 contains
   pure subroutine find(x, i, place)
+    !$omp declare target
     integer, intent(in) :: x, i
     integer, intent(inout) :: place
     if (x == 77) place = i
@@ -30,6 +35,26 @@ contains
       end if
     end do
     if (place /= 76 .or. z /= (0, 8) .or. named /= 9 .or. turn /= 6 .or. .not. is_found) error stop 1
+  end subroutine
+
+  ! The callee is out of sight. It reads a literal and a scalar whose resident copy is stale, and
+  ! defines one that had no value.
+  subroutine unknown_callee(object, literal, place, absent)
+    class(finder), intent(in) :: object
+    integer :: literal, i, stale, unset, a(n)
+    integer, value :: place
+    integer, optional :: absent
+    stale = 0; a = 0
+    !$omp target data map(to: stale)
+    stale = 77
+    do concurrent (i = 1:n)
+      call object%find(stale, literal, a(i))
+      call object%find(i, i, place)
+      call object%find(i, 0, unset)
+      if (present(absent)) call object%find(i, i, absent)
+    end do
+    !$omp end target data
+    if (any(a /= literal) .or. place /= 77 .or. unset /= 0) error stop 8
   end subroutine
 
   integer function optionals(factor, terms, last) result(total)
@@ -93,6 +118,9 @@ program repair_concurrent_variables
   if (optionals() /= n .or. optionals(2) /= 2*n) error stop 5
   if (optionals(terms=terms(::2), last=last) /= 4*n) error stop 6
   if (last /= n) error stop 7
+  call unknown_callee(finder(), 5, 0)
+  call unknown_callee(finder(), 5, 0, last)
+  if (last /= 77) error stop 9
   call defaults
   call nested
   print '(a)', 'PASS'

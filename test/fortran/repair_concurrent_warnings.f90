@@ -47,6 +47,22 @@ contains
         a(i) = spare(i)
       end if
     end do
+    do concurrent (i = 1:n)
+      if (i > 1 .and. a(i) == 1) then
+        ! CHECK: warnings.f90:[[#@LINE+1]]:9: warning: {{.*}} share 'w'
+        w = i
+        a(i) = w(m)
+      end if
+    end do
+    do concurrent (i = 1:n)
+      ! CHECK: warnings.f90:[[#@LINE+1]]:7: warning: {{.*}} share 'w'
+      if (a(i) > 0) then
+        w = i
+      else
+        w = -i
+      end if
+      a(i) = w(m)
+    end do
   end subroutine
 
   subroutine pointing(a, n)

@@ -44,8 +44,9 @@ static void push_team_counts(const Nested *n) {
 }
 
 /* libomp aborts if a league starts within another, as that of a target within
- * a kernel would. Unless clauses ask for more, the thread that meets such a
- * construct is its only team. */
+ * a kernel would. Unless it has a count or a limit, the thread that meets such
+ * a construct is its only team. libomp still answers queries for the outer
+ * league. */
 static bool is_lone_team(const Nested *n) {
   MlirOperation target = ferry_ancestor(n->directive.op, "omp.target");
   if (!target.ptr || n->directive.clauses[CLAUSE_NUM_TEAMS].count ||

@@ -1,6 +1,6 @@
 /* Flang lowers a `do concurrent` whose body has jumps to branches, and so never
- * offloads it. Within a data region, it then works on stale data. What is left
- * of such a loop is an index that has no name in the routine's own scope. */
+ * offloads it. Within a data region, it then works on stale data. Such a loop
+ * still shows in its index, whose alloca has no `uniq_name`. */
 #include "translation/flang/repairs/concurrent/concurrent.h"
 
 static bool starts_loop(MlirOperation op) {
@@ -21,7 +21,8 @@ static bool starts_loop(MlirOperation op) {
 /* The loops of one statement's indices have one location. */
 static MlirWalkResult visit(MlirOperation op, void *data) {
   MlirLocation *last = data, where = mlirOperationGetLocation(op);
-  if (ferry_op_is(op, "omp.target") || ferry_op_is(op, "fir.do_concurrent"))
+  if (ferry_has_attribute(op, "omp.declare_target") ||
+      ferry_op_is(op, "omp.target") || ferry_op_is(op, "fir.do_concurrent"))
     return MlirWalkResultSkip;
   if (!starts_loop(op) || last->ptr == where.ptr)
     return MlirWalkResultAdvance;

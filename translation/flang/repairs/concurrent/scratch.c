@@ -3,7 +3,7 @@
  * copy for each thread would be wrong for an array that the iterations fill
  * together, and the two cannot always be told apart. So an assignment gets a
  * warning if its place does not depend on the iteration, and the variable is
- * read next. */
+ * read later. */
 #include "translation/flang/repairs/concurrent/concurrent.h"
 #include "translation/support/table.h"
 
@@ -106,21 +106,46 @@ static void find_varying(Search *s) {
     }
 }
 
-/* As in `if (i == 1) a(0) = 0`, which is one iteration's own business. */
-static bool is_under_equality(Search *s, MlirOperation op) {
+static bool is_element(MlirValue value) {
+  MlirOperation op = ferry_defining_op(value);
+  return ferry_op_is(op, "fir.load") &&
+         ferry_op_is(ferry_defining_op(mlirOperationGetOperand(op, 0)),
+                     "hlfir.designate");
+}
+
+/* As `i == 1` does, also as part of a conjunction. `kind(i) == 1` does not. */
+static bool picks_one_iteration(const Search *s, MlirValue condition) {
   enum { EQUAL };
+  MlirOperation test = ferry_defining_op(condition);
+  if (!ferry_table_get(&s->varying, condition.ptr) ||
+      !ferry_op_is_among(test, FERRY_NAMES("arith.andi", "arith.cmpi")))
+    return false;
+  MlirValue a = mlirOperationGetOperand(test, 0),
+            b = mlirOperationGetOperand(test, 1);
+  if (ferry_op_is(test, "arith.andi"))
+    return picks_one_iteration(s, a) || picks_one_iteration(s, b);
+  return mlirIntegerAttrGetValueInt(ferry_attribute(test, "predicate")) ==
+             EQUAL &&
+         !is_element(a) && !is_element(b);
+}
+
+static bool is_for_one_iteration(const Search *s, MlirOperation op) {
   while ((op = ferry_ancestor(op, "fir.if")).ptr &&
-         ferry_is_within(op, s->nest)) {
-    MlirValue condition = mlirOperationGetOperand(op, 0);
-    MlirOperation test = ferry_defining_op(condition);
-    if (ferry_table_get(&s->varying, condition.ptr) &&
-        (ferry_op_is(test, "arith.andi") ||
-         (ferry_op_is(test, "arith.cmpi") &&
-          mlirIntegerAttrGetValueInt(ferry_attribute(test, "predicate")) ==
-              EQUAL)))
+         ferry_is_within(op, s->nest))
+    if (picks_one_iteration(s, mlirOperationGetOperand(op, 0)))
       return true;
-  }
   return false;
+}
+
+/* Assignments in both branches of an `if` count as one in its place. */
+static void note_assignment(Search *s, MlirOperation op, const void *key) {
+  MlirOperation earlier = ferry_as_op(ferry_table_get(&s->assignments, key));
+  MlirOperation branch = ferry_ancestor(op, "fir.if");
+  if (earlier.ptr && branch.ptr &&
+      mlirOperationGetBlock(earlier).ptr == ferry_entry_block(branch, 0).ptr &&
+      mlirOperationGetBlock(op).ptr == ferry_entry_block(branch, 1).ptr)
+    op = branch;
+  ferry_table_set(s->arena, &s->assignments, key, op.ptr);
 }
 
 static bool is_shared(Search *s, MlirOperation variable) {
@@ -147,7 +172,8 @@ static void note_read(Search *s, MlirOperation reader, MlirValue address) {
   ferry_table_set(s->arena, &s->reported, part.variable.ptr, found);
   ferry_warning(mlirOperationGetLocation(ferry_as_op(found)),
                 "the iterations of this 'do concurrent' share '%s', so they "
-                "may overwrite what another has yet to read; name it in "
+                "may overwrite what another has yet to read; if it is scratch, "
+                "name it in "
                 "'local', or declare it in a block within the loop",
                 ferry_declared_name(part.variable));
 }
@@ -162,8 +188,8 @@ static MlirWalkResult visit(MlirOperation op, void *data) {
     note_read(s, op, mlirOperationGetOperand(op, i));
   Part part = assigns ? part_at(s, mlirOperationGetOperand(op, 1)) : (Part){0};
   if (part.key && !part.has_varying_subscript && is_shared(s, part.variable) &&
-      !is_under_equality(s, op))
-    ferry_table_set(s->arena, &s->assignments, part.key, op.ptr);
+      !is_for_one_iteration(s, op))
+    note_assignment(s, op, part.key);
   return MlirWalkResultAdvance;
 }
 
