@@ -193,6 +193,28 @@ contains
     !$omp end target data
   end subroutine
 
+  subroutine components
+    type pair
+      real :: x, f
+    end type
+    type(pair) :: a(5)
+    !$omp target data map(a)
+    !$omp target
+    do i = 1, 5
+      a(i)%f = 7
+    end do
+    !$omp end target
+    print *, a%x, sum(a%x), a(2)%x
+    ! warning: the kernel writes 'a' and the host reads it on line @+5
+    !$omp target
+    do i = 1, 5
+      a(i)%x = 7
+    end do
+    !$omp end target
+    print *, a(2)%x
+    !$omp end target data
+  end subroutine
+
   subroutine halo(n)
     real :: u(0:n+1, 0:n+1), v(0:101), w(0:101,0:101)
     !$omp target data map(u, v, w)

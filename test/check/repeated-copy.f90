@@ -70,3 +70,19 @@ program main
   end do
   print *, y, z
 end program
+
+! A region around the loop would keep the data from the host, or from the other device.
+subroutine other_places(a, b)
+  real :: a(100), b(100)
+  do k = 1, 10
+    !$omp target map(a, b)
+    a(1) = a(1) + b(1); b(1) = 0
+    !$omp end target
+    !$omp target map(a) if(k > 5)
+    a(1) = 2*a(1)
+    !$omp end target
+    !$omp target map(b) device(1)
+    b(1) = b(1) + 1
+    !$omp end target
+  end do
+end subroutine

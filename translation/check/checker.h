@@ -62,6 +62,7 @@ typedef struct {
 typedef struct {
   Axis axes[DESCRIPTOR_HIGHEST_RANK];
   size_t rank;
+  Handle component; /* if it is of one in an array of records, its position */
 } Elements;
 Elements ferry_read_elements(Program *p, MlirValue address);
 /* `is_same_array` says whether the two count from the same first element. */

@@ -47,8 +47,14 @@ Elements ferry_read_elements(Program *p, MlirValue address) {
   Elements elements = {0};
   Index indices[DESCRIPTOR_HIGHEST_RANK];
   MlirOperation gep = ferry_defining_op(address);
-  if (p->reader.habits->describes_arrays)
-    elements.rank = ferry_read_subscripts(gep, indices);
+  if (!p->reader.habits->describes_arrays)
+    return elements;
+  elements.rank = ferry_read_subscripts(gep, indices);
+  if (!elements.rank && ferry_op_is(gep, "llvm.getelementptr") &&
+      mlirOperationGetNumOperands(gep) == 1 &&
+      ferry_read_subscripts(ferry_defining_op(mlirOperationGetOperand(gep, 0)),
+                            indices))
+    elements.component = ferry_attribute(gep, "rawConstantIndices").ptr;
   for (size_t d = 0; d < elements.rank; ++d) {
     int steps_left = MAX_OPERATIONS;
     MlirValue subscript = indices[d].subscript;
@@ -88,22 +94,34 @@ static bool meet(Axis write, Axis read) {
          (write.step && is_from_start && !read.is_past_limit);
 }
 
+static MlirValue field_of(Program *p, MlirValue descriptor, int64_t offset) {
+  Address at =
+      ferry_offset_by(ferry_resolve(p, descriptor), ferry_exactly(offset));
+  return ferry_content(p, at, sizeof(int64_t), LOOK_EVERYWHERE).value;
+}
+
+/* As in a%x, which is one component of each element. */
+static bool has_gaps(Program *p, MlirValue descriptor) {
+  MlirValue size = field_of(p, descriptor, DESCRIPTOR_ELEMENT_LENGTH);
+  MlirValue stride =
+      field_of(p, descriptor, ferry_dimension_offset(0, DIMENSION_STRIDE));
+  return size.ptr && stride.ptr &&
+         ferry_range(p, stride).low > ferry_range(p, size).high;
+}
+
 /* The runtime gets a descriptor. One of a lower rank is of an edge or a slice,
  * and one with a step may pass over all that is written. */
 static bool describes_block(Program *p, MlirValue descriptor, size_t rank) {
   int own = ferry_descriptor_rank(ferry_variable_shape(&p->reader, descriptor));
   for (int d = 0; d < own; ++d) {
-    Address at = ferry_offset_by(
-        ferry_resolve(p, descriptor),
-        ferry_exactly(ferry_dimension_offset(d, DIMENSION_EXTENT)));
     MlirValue extent =
-        ferry_content(p, at, sizeof(int64_t), LOOK_EVERYWHERE).value;
+        field_of(p, descriptor, ferry_dimension_offset(d, DIMENSION_EXTENT));
     MlirValue step = extent.ptr ? ferry_triplet_step(extent) : extent;
     Range steps = step.ptr ? ferry_range(p, step) : ferry_exactly(1);
     if (steps.low < -1 || steps.high > 1)
       return false;
   }
-  return own < 0 || (size_t)own >= rank;
+  return own < 0 || ((size_t)own >= rank && !has_gaps(p, descriptor));
 }
 
 typedef struct {
@@ -130,11 +148,13 @@ static void find_counters(Program *p, MlirValue value, Counters *found) {
 
 bool ferry_meets_element(Program *p, const Elements *written, const Event *read,
                          bool is_same_array) {
-  if (!written->rank)
+  if (!written->rank && !written->component)
     return true;
   if (!ferry_op_is(read->op, "llvm.load"))
     return describes_block(p, read->address, written->rank);
   Elements elements = ferry_read_elements(p, read->address);
+  if (written->component)
+    return elements.component == written->component;
   Counters counters = {0};
   if (!elements.rank && written->rank > 1) {
     find_counters(p, read->address, &counters);

@@ -2,7 +2,8 @@
 #include "translation/check/one_turn.h"
 
 /* Whether a target data region would leave the event's meaning as it is. A
- * kernel that writes `to` data expects to find them restored. */
+ * kernel that writes `to` data expects to find them restored. One with an `if`
+ * or a `device` may run elsewhere. */
 static bool allows_region(const Event *event, Uses *uses) {
   const Map *map = event->map;
   if (uses->only_writes)
@@ -11,6 +12,8 @@ static bool allows_region(const Event *event, Uses *uses) {
   if (!map || (map->flags & MAP_ALWAYS))
     return false;
   const Site *site = event->site;
+  if (site->construct->condition.handle || site->construct->device.handle)
+    return false;
   uses->motion |= map->flags & MAP_MOTION;
   if (site->construct->kind == CONSTRUCT_TARGET)
     return (map->flags & MAP_FROM) ||
