@@ -88,6 +88,12 @@ static void instrument_other(Instrumenter *in, LLVMValueRef call,
   const char *entry = name + strlen(FERRY_ENTRY_PREFIX);
   if (strcmp(entry, "ioEndIoStatement") == 0)
     flush_after(in, call);
+  else if (strcmp(entry, "Initialize") == 0)
+    check_input(in, call, SITE_DESCRIBED, LLVMGetOperand(call, 0), NULL);
+  else if (ferry_begins_with_any(entry, "ioBeginInternalListOutput "
+                                        "ioBeginInternalFormattedOutput "))
+    ferry_check_bytes(in, SITE_WRITES, LLVMGetOperand(call, 0),
+                      LLVMGetOperand(call, 1));
   else if (strstr(entry, "Deallocate") ||
            ferry_begins_with_any(entry, "Destroy MoveAlloc Free "))
     ferry_announce_frees(in, call);
@@ -95,6 +101,13 @@ static void instrument_other(Instrumenter *in, LLVMValueRef call,
     check_array(in, SITE_COPIES, LLVMGetOperand(call, 1));
   else if (ferry_begins_with_any(entry, "ioInput ioBeginInternal Initialize "))
     ferry_expose_arguments(in, call, name);
+}
+
+/* inquire(iolength=) passes its items as if it were output. */
+static bool only_measures(LLVMValueRef statement) {
+  return LLVMIsACallInst(statement) &&
+         strcmp(ferry_name_of(LLVMGetCalledValue(statement)),
+                "_FortranAioBeginInquireIoLength") == 0;
 }
 
 void ferry_instrument_entry(Instrumenter *in, LLVMValueRef call,
@@ -118,7 +131,8 @@ void ferry_instrument_entry(Instrumenter *in, LLVMValueRef call,
     ferry_check_bytes(in, SITE_READS, arguments[1], arguments[3]);
     break;
   case ENTRY_OUTPUTS:
-    check_array(in, SITE_READS, arguments[1]);
+    if (!only_measures(arguments[0]))
+      check_array(in, SITE_READS, arguments[1]);
     break;
   case ENTRY_INPUTS:
     check_input(in, call, SITE_DESCRIBED, arguments[1], NULL);

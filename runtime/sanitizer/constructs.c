@@ -29,7 +29,11 @@ void ferry_stack_bounds(const char **begin, const char **end) {
   *end = *begin + size;
 }
 
+/* This comes before libomptarget starts a device, even if a library's
+ * constructor has that happen before the sanitizer's own. The pool of small
+ * blocks would hide their ends, and their release. */
 void ferry_on_start(ompt_set_callback_t set) {
+  setenv("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", 1);
   is_tool = true;
   ferry_watch_waits(set);
 }

@@ -209,7 +209,8 @@ static void report_race(const Record *record, size_t byte, Use use,
   ferry_end_report();
 }
 
-/* Descriptors are read when a construct is met, and never copied back. */
+/* Descriptors are read when a construct is met, and never copied back. A use
+ * of part of a cell may be of the other part than the construct's. */
 void ferry_check_order(const Record *record, Span bytes, Use use,
                        const char *site) {
   if (!record->pending || (use >= USE_KERNEL_READ && (*site & SITE_ATOMIC)))
@@ -217,7 +218,10 @@ void ferry_check_order(const Record *record, Span bytes, Use use,
   uint64_t with = record->pending & (use >= USE_KERNEL_READ ? rivals
                                      : use >= USE_COPY ? own_unordered_tasks()
                                                        : unordered_tasks());
-  Span cells = ferry_meet(ferry_cells_of(bytes), record->marks);
+  Span whole = {ferry_cell_count(bytes.begin),
+                bytes.end < record->size ? bytes.end / GRANULE
+                                         : ferry_cell_count(bytes.end)};
+  Span cells = ferry_meet(whole, record->marks);
   for (size_t i = cells.begin; with && i < cells.end; ++i)
     if (races(record, i, use, with) &&
         !ferry_is_in_descriptor(record, i * GRANULE)) {

@@ -34,8 +34,9 @@ size_t ferry_element_size(const char *descriptor) {
   return (size_t)number_at(descriptor, DESCRIPTOR_ELEMENT_LENGTH);
 }
 
-bool ferry_describes_records(const char *descriptor) {
-  return descriptor[DESCRIPTOR_TYPE] == TYPE_RECORD;
+bool ferry_describes_padding(const char *descriptor) {
+  char type = descriptor[DESCRIPTOR_TYPE];
+  return type == TYPE_RECORD || type == TYPE_REAL_10 || type == TYPE_COMPLEX_10;
 }
 
 void ferry_visit_described(const char *descriptor, PartVisitor *visit,

@@ -45,7 +45,7 @@ static void check_described(Access access, const char *address) {
   else if (access.action == SITE_HAS_WRITTEN)
     ferry_visit_described(descriptor, notice_part, (void *)access.site);
   else {
-    if (access.action == SITE_READS && ferry_describes_records(descriptor))
+    if (access.action == SITE_READS && ferry_describes_padding(descriptor))
       access.action = SITE_COPIES;
     if (second)
       ferry_visit_masked(descriptor, second, access.side, access_part, &access);
@@ -133,8 +133,6 @@ __attribute__((constructor)) static void start(void) {
   madvise(shadow, size, MADV_NOHUGEPAGE);
   madvise(shadow, size, MADV_DONTDUMP);
   ferry_sanitizer_shadow = shadow;
-  /* libomptarget's pool would hide the ends of blocks, and their release. */
-  setenv("LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", 1);
   pthread_atfork(ferry_lock_all, ferry_unlock_all, ferry_unlock_all);
   on_exit(finish, NULL);
 }

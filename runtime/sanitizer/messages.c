@@ -62,6 +62,12 @@ static void report_stale(const Access *access, const Record *record,
   if (!on_host && ferry_is_in_descriptor(record, byte))
     ferry_note(place, "that changed a pointer or an allocation; map the "
                       "component or variable again before this construct");
+  else if (record->is_temporary && !record->device)
+    ferry_note(record->place, "copy '%s' back before this call", record->name);
+  else if (record->device_number)
+    ferry_note(place, "add 'target update %s(%s) device(%d)' before this %s",
+               on_host ? "from" : "to", record->name, record->device_number,
+               what);
   else
     ferry_note(place, "add 'target update %s(%s)' before this %s",
                on_host ? "from" : "to", record->name, what);

@@ -222,7 +222,8 @@ void ferry_visit_masked(const char *descriptor, const char *mask, Side side,
 /* From the lowest to the highest byte of that. Its size is 0 for no data. */
 const char *ferry_described_range(const char *descriptor, size_t *size);
 size_t ferry_element_size(const char *descriptor);
-bool ferry_describes_records(const char *descriptor);
+/* Whether its elements may have bytes that hold no value. */
+bool ferry_describes_padding(const char *descriptor);
 bool ferry_is_descriptor(const char *bytes, size_t room);
 /* Whether a byte of a record belongs to a descriptor. */
 bool ferry_is_in_descriptor(const Record *record, size_t byte);

@@ -34,9 +34,11 @@ static void follow_part(const char *address, size_t size, void *data) {
     for (size_t byte = cursor.bytes.begin; byte < cursor.bytes.end;
          byte += GRANULE) {
       Span bytes = ferry_meet(cursor.bytes, (Span){byte, byte + GRANULE});
-      if (ferry_state(source, byte / GRANULE) == CELL_DEVICE &&
-          !ferry_has_changed(source, bytes, HOST) &&
-          ferry_first_difference(source, bytes, DEVICE) < bytes.end)
+      CellState state = ferry_state(source, byte / GRANULE);
+      if ((state == CELL_NEITHER ||
+           (state == CELL_DEVICE &&
+            ferry_first_difference(source, bytes, DEVICE) < bytes.end)) &&
+          !ferry_has_changed(source, bytes, HOST))
         mark_stale(copy, source, byte / GRANULE,
                    copy->done + (size_t)(source->host + byte - address));
     }

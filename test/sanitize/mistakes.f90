@@ -68,8 +68,18 @@ contains
 
   real function total(v)
     real :: v(4)
-    total = v(1) + v(2) + v(3) + v(4)  !! section: stale-on-host 'heat'
+    total = v(1) + v(2) + v(3) + v(4)  !! section: stale-on-host 'heat' !! dropped: stale-on-host 'heat'
   end function
+
+  subroutine dropped_section
+    real :: heat(8)
+    heat = 0
+    !$omp target data map(to: heat)
+    call add_one(heat)
+    !$omp target update from(heat) if(fixed)
+    !$omp end target data
+    call require(total(heat(2::2)) == 4)  !! dropped: note back before this call
+  end subroutine
 
   subroutine kernel_reads(way)
     character(*) :: way
@@ -386,6 +396,7 @@ program main
     call host_reads(way)
   case ('written', 'input', 'item', 'random')
     call kernel_reads(way)
+  case ('dropped'); call dropped_section
   case ('global'); call global
   case ('letter'); call letter
   case ('unsent'); call unsent

@@ -106,6 +106,45 @@ contains
     call require(findloc(a, 1., dim=1, mask=is_inner) == 2 .and. sum(a, mask=.false.) == 0, 6)
   end subroutine
 
+  ! The runtime writes values that the host had before, or reads none.
+  subroutine by_the_runtime
+    type counter
+      integer :: n = 0
+    end type
+    type(counter) :: c
+    character(8) :: text
+    integer :: a(4), length
+    text = 'ab'; a = 1
+    !$omp target data map(to: c, text, a)
+    !$omp target
+    c%n = 4; text = 'xxxxxxxx'; a = 2
+    !$omp end target
+    call reset(c)
+    write (text, '(a)') 'ab'
+    inquire (iolength=length) a
+    call require(c%n == 0 .and. text == 'ab' .and. length == 16, 30)
+    !$omp end target data
+  contains
+    subroutine reset(x)
+      class(counter), intent(out) :: x
+    end subroutine
+  end subroutine
+
+  ! The two halves meet within four bytes.
+  subroutine short_halves
+    integer(2) :: h(10)
+    !$omp target data map(from: h)
+    !$omp target nowait
+    h(1:5) = 1
+    !$omp end target
+    !$omp target nowait
+    h(6:10) = 2
+    !$omp end target
+    !$omp taskwait
+    !$omp end target data
+    call require(sum(h) == 15, 31)
+  end subroutine
+
   ! Work space is thrown away, and its memory is used again.
   subroutine work_space(n)
     integer :: n
@@ -223,6 +262,8 @@ program main
   call padding
   call twice
   call masked
+  call by_the_runtime
+  call short_halves
   call work_space(4)
   call work_space(4)
   call swaps
