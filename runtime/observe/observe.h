@@ -9,7 +9,7 @@
 #ifndef FERRY_RUNTIME_OBSERVE_OBSERVE_H
 #define FERRY_RUNTIME_OBSERVE_OBSERVE_H
 
-#include "runtime/observe/libomptarget.h"
+#include "runtime/libomptarget.h"
 
 #include <omp-tools.h>
 #include <omp.h>

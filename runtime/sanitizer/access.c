@@ -51,7 +51,7 @@ static size_t first_unsent(Record *record, Span bytes, CellState state) {
 static size_t first_garbage(const Record *record, Span bytes) {
   for (Span cells = ferry_cells_of(bytes); cells.begin < cells.end;
        ++cells.begin) {
-    Span own = ferry_bytes_of(record, (Span){cells.begin, cells.begin + 1});
+    Span own = ferry_bytes_in_cell(record, cells.begin);
     if (ferry_is_garbage(record->past + own.begin, own.end - own.begin))
       return ferry_meet(own, bytes).begin;
   }

@@ -137,8 +137,7 @@ static bool notice_in_run(Record *record, Span run, Side side,
       continue;
     for (size_t i = part.begin; i < part.end; ++i)
       if (holds_past(ferry_state(record, i), side) &&
-          ferry_has_changed(record, ferry_bytes_of(record, (Span){i, i + 1}),
-                            side)) {
+          ferry_has_changed(record, ferry_bytes_in_cell(record, i), side)) {
         enter_write(record, i, side, site);
         found = true;
       }

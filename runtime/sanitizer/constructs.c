@@ -110,7 +110,7 @@ void ferry_on_call(Call *call) {
   if (!construct->is_instrumented)
     ferry_note_plain_code(true);
   ferry_name_deferred(construct->site);
-  if (call->device >= FERRY_NEXT(omp_get_num_devices)())
+  if (call->device >= ferry_host_device())
     return;
   ferry_map_globals(call->device, construct->site);
   check_presence(call, ferry_place_of(construct->site));

@@ -39,7 +39,7 @@ static size_t first_overwritten(const Record *record, Span bytes, Side newer) {
     size_t byte = ferry_first_difference(record, bytes, newer);
     if (byte >= bytes.end)
       return bytes.end;
-    Span cell = ferry_bytes_of(record, ferry_cells_of((Span){byte, byte + 1}));
+    Span cell = ferry_bytes_in_cell(record, byte / GRANULE);
     if (!(newer == HOST &&
           ferry_is_garbage(record->past + cell.begin, cell.end - cell.begin)) &&
         !ferry_is_in_descriptor(record, byte))
@@ -85,7 +85,7 @@ static void check_overwrite(const DataEvent *event, Record *record, Span bytes,
 /* After a copy back, the cells that never had a value hold garbage twice. */
 static void settle_unsent(Record *record, Span run, const char *site) {
   for (size_t i = run.begin; i < run.end; ++i) {
-    Span bytes = ferry_bytes_of(record, (Span){i, i + 1});
+    Span bytes = ferry_bytes_in_cell(record, i);
     bool is_garbage =
         ferry_is_garbage(record->bytes + bytes.begin, bytes.end - bytes.begin);
     ferry_set_cells(record, (Span){i, i + 1},
@@ -109,7 +109,7 @@ static void settle_run(const DataEvent *event, Record *record, Span run) {
 
 /* A cell that was copied in part may still differ in the rest. */
 static bool is_left_unequal(Record *record, size_t cell) {
-  Span bytes = ferry_bytes_of(record, (Span){cell, cell + 1});
+  Span bytes = ferry_bytes_in_cell(record, cell);
   if (memcmp(record->host + bytes.begin, record->bytes + bytes.begin,
              bytes.end - bytes.begin) == 0)
     return false;

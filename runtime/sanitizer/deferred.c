@@ -231,8 +231,8 @@ void ferry_check_order(const Record *record, Span bytes, Use use,
 }
 
 static bool has_bad_cell(const Record *record) {
-  for (Span cells = {0, ferry_cell_count(record->size)};
-       cells.begin < cells.end; cells.begin = ferry_run_at(record, cells).end)
+  for (Span cells = ferry_all_cells(record); cells.begin < cells.end;
+       cells.begin = ferry_run_at(record, cells).end)
     if (ferry_state(record, cells.begin) == CELL_NEITHER)
       return true;
   return false;

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENTRY_IS_REQUIREMENT = 0x10, REQUIRES_UNIFIED_MEMORY = 8 };
-
 typedef struct Binary {
   const OffloadBinary *binary;
   uint64_t devices; /* on which its variables have records */
@@ -51,7 +49,7 @@ static void add_variable(const OffloadEntry *entry, int device,
                  .name = name_of(entry->name),
                  .place = ferry_text("%s", ferry_place_of(site)),
                  .is_global = true});
-    Span cells = {0, ferry_cell_count(record->size)};
+    Span cells = ferry_all_cells(record);
     ferry_remember(record, cells, DEVICE);
     ferry_set_cells(record, cells, CELL_SAME, NULL);
     ferry_notice_writes(record, cells, HOST, NULL);
@@ -97,8 +95,7 @@ void ferry_on_binary(const OffloadBinary *binary, bool is_added) {
     **link = (Binary){.binary = binary};
     for (const OffloadEntry *entry = binary->entries;
          entry != binary->entries_end; ++entry)
-      ferry_has_unified_memory |= entry->flags == ENTRY_IS_REQUIREMENT &&
-                                  (entry->data & REQUIRES_UNIFIED_MEMORY);
+      ferry_has_unified_memory |= ferry_requires_unified_memory(entry);
   } else if (!is_added && found) {
     *link = found->next;
     free(found);

@@ -25,12 +25,8 @@ typedef struct {
 static _Thread_local Argument *given;
 static _Thread_local size_t given_count;
 
-static Span bytes_in_cell(const Record *record, size_t cell) {
-  return ferry_bytes_of(record, (Span){cell, cell + 1});
-}
-
 static bool is_stale(const Record *record, size_t cell) {
-  Span bytes = bytes_in_cell(record, cell);
+  Span bytes = ferry_bytes_in_cell(record, cell);
   if (ferry_state(record, cell) == CELL_DEVICE)
     return ferry_first_difference(record, bytes, DEVICE) < bytes.end;
   return ferry_state(record, cell) == CELL_NEITHER &&
@@ -85,7 +81,7 @@ static void give(const char *address, size_t size, const char *site,
   if (cell == cells.end || given_count == MOST_ARGUMENTS ||
       ferry_is_silenced(KIND_STALE_IN_LIBRARY))
     return;
-  Span first = bytes_in_cell(record, cell);
+  Span first = ferry_bytes_in_cell(record, cell);
   if (first.begin < offset || ferry_has_changed(record, first, HOST) ||
       ferry_is_in_descriptor(record, first.begin))
     return;
@@ -103,8 +99,8 @@ static bool take_back_probe(Record *record, size_t byte) {
   CellState state = ferry_state(record, byte / GRANULE);
   if (state != CELL_DEVICE && state != CELL_NEITHER)
     return true;
-  bool is_written =
-      ferry_has_changed(record, bytes_in_cell(record, byte / GRANULE), HOST);
+  bool is_written = ferry_has_changed(
+      record, ferry_bytes_in_cell(record, byte / GRANULE), HOST);
   if (!is_written)
     record->host[byte] ^= 1;
   record->past[byte] ^= 1;

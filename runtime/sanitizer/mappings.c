@@ -10,10 +10,6 @@
 
 enum { SMALLEST_GAP = 128, LARGEST_GAP = 1 << 26 };
 
-static Span all_of(const Record *record) {
-  return (Span){0, ferry_cell_count(record->size)};
-}
-
 /* Where the whole array begins, of which an entry may be a section. */
 static const char *origin_of(const Item *item) {
   const char *origin = item->base;
@@ -110,15 +106,15 @@ void ferry_on_allocation(const DataEvent *event) {
       was_shared |= other != record;
     record->is_shared = was_shared;
   }
-  ferry_refresh(record, all_of(record));
+  ferry_refresh(record, ferry_all_cells(record));
 }
 
 /* Marks the values that the host will never get. True if it is left with any
  * bad cell. */
 static bool mark_losses(Record *record) {
   bool is_bad = false;
-  ferry_notice_writes(record, all_of(record), HOST, NULL);
-  for (Span cells = all_of(record), run; cells.begin < cells.end;
+  ferry_notice_writes(record, ferry_all_cells(record), HOST, NULL);
+  for (Span cells = ferry_all_cells(record), run; cells.begin < cells.end;
        cells.begin = run.end) {
     run = ferry_run_at(record, cells);
     CellState state = ferry_state(record, run.begin);
@@ -126,7 +122,7 @@ static bool mark_losses(Record *record) {
     if (state != CELL_NEITHER && state != CELL_DEVICE)
       memset(record->cells + run.begin, CELL_HOST, run.end - run.begin);
     for (size_t i = run.begin; state == CELL_DEVICE && i < run.end; ++i) {
-      Span bytes = ferry_bytes_of(record, (Span){i, i + 1});
+      Span bytes = ferry_bytes_in_cell(record, i);
       bool is_lost = ferry_first_difference(record, bytes, DEVICE) < bytes.end;
       record->cells[i] =
           is_lost ? (record->cells[i] & ~STATE_MASK) | CELL_NEITHER : CELL_HOST;
@@ -147,7 +143,7 @@ void ferry_on_release(const DataEvent *event) {
     return;
   }
   ferry_drop_device(record);
-  ferry_refresh(record, all_of(record));
+  ferry_refresh(record, ferry_all_cells(record));
 }
 
 static void report_freed(const Record *record, const char *site) {

@@ -134,7 +134,7 @@ static void report_copied_in(const Access *access, const Record *record,
 
 void ferry_report_read(const Access *access, const Record *record,
                        size_t byte) {
-  Span cell = ferry_bytes_of(record, ferry_cells_of((Span){byte, byte + 1}));
+  Span cell = ferry_bytes_in_cell(record, byte / GRANULE);
   CellState state = ferry_state(record, byte / GRANULE);
   if (state != CELL_DEVICE &&
       ferry_is_garbage(record->past + cell.begin, cell.end - cell.begin))

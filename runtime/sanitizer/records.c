@@ -116,7 +116,7 @@ static void enter_host(Record *record) {
   Cursor cursor = ferry_records_in(record->host, record->size);
   for (Record *other; (other = ferry_next_record(&cursor));) {
     record->is_shared = other->is_shared = true;
-    ferry_refresh(other, (Span){0, ferry_cell_count(other->size)});
+    ferry_refresh(other, ferry_all_cells(other));
   }
   insert(record, tree_of(record), by_host);
 }

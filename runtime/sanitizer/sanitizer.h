@@ -115,6 +115,14 @@ static inline Span ferry_bytes_of(const Record *record, Span cells) {
   return (Span){cells.begin * GRANULE, end < record->size ? end : record->size};
 }
 
+static inline Span ferry_bytes_in_cell(const Record *record, size_t cell) {
+  return ferry_bytes_of(record, (Span){cell, cell + 1});
+}
+
+static inline Span ferry_all_cells(const Record *record) {
+  return (Span){0, ferry_cell_count(record->size)};
+}
+
 static inline Span ferry_meet(Span a, Span b) {
   return (Span){a.begin > b.begin ? a.begin : b.begin,
                 a.end < b.end ? a.end : b.end};

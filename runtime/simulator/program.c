@@ -1,8 +1,7 @@
 /* Three facts about the program that the CUDA plugin never tells a driver:
  * which vendor its kernels are for, whether it requires unified shared memory,
  * and how many parameters it passes. They are read from the records that
- * interpose/libomptarget.c hands over. The records are those of libomptarget's
- * interface to compilers. */
+ * interpose/libomptarget.c hands over. */
 #include "runtime/simulator/program.h"
 
 #include "runtime/abi.h"
@@ -12,38 +11,8 @@
 #include <string.h>
 
 enum {
-  ENTRY_IS_REQUIREMENT = 0x10,
-  REQUIRES_UNIFIED_SHARED_MEMORY = 0x8,
   MAP_TARGET_PARAM = 0x20,
   FIRST_VERSION_WITH_LAUNCH_ENVIRONMENT = 3,
-};
-
-typedef struct {
-  uint64_t reserved;
-  uint16_t version, kind;
-  uint32_t flags;
-  void *address;
-  const char *name;
-  uint64_t size, data;
-  void *auxiliary;
-} Entry;
-
-typedef struct {
-  const char *begin, *end;
-  const Entry *entries_begin, *entries_end;
-} DeviceImage;
-
-struct Binary {
-  int32_t image_count;
-  const DeviceImage *images;
-  const Entry *entries_begin, *entries_end;
-};
-
-/* Only the record's first members. */
-struct KernelArguments {
-  uint32_t version, count;
-  void **bases, **begins;
-  const int64_t *sizes, *types;
 };
 
 static _Thread_local uint64_t passed_size;
@@ -57,16 +26,15 @@ static void note_vendor(const DeviceImage *image) {
 
 uint64_t ferry_passed_parameter_size(void) { return passed_size; }
 
-void ferry_sim_note_binary(const Binary *binary) {
+void ferry_sim_note_binary(const OffloadBinary *binary) {
   for (int32_t i = 0; i < binary->image_count; i++)
     note_vendor(&binary->images[i]);
-  for (const Entry *e = binary->entries_begin; e != binary->entries_end; e++)
-    if (e->flags == ENTRY_IS_REQUIREMENT &&
-        (e->data & REQUIRES_UNIFIED_SHARED_MEMORY))
+  for (const OffloadEntry *e = binary->entries; e != binary->entries_end; e++)
+    if (ferry_requires_unified_memory(e))
       ferry_settings.has_unified_memory = true;
 }
 
-void ferry_sim_note_launch(const KernelArguments *arguments) {
+void ferry_sim_note_launch(const LaunchArguments *arguments) {
   uint64_t count =
       arguments && arguments->version >= FIRST_VERSION_WITH_LAUNCH_ENVIRONMENT;
   for (uint32_t i = 0; arguments && i < arguments->count; i++)

@@ -2,14 +2,13 @@
 #ifndef FERRY_SIMULATOR_PROGRAM_H
 #define FERRY_SIMULATOR_PROGRAM_H
 
-typedef struct Binary Binary;
-typedef struct KernelArguments KernelArguments;
+#include "runtime/libomptarget.h"
 
 #pragma GCC visibility push(default)
 
-void ferry_sim_note_binary(const Binary *binary);
+void ferry_sim_note_binary(const OffloadBinary *binary);
 /* Null says that this host thread's launch is over. */
-void ferry_sim_note_launch(const KernelArguments *arguments);
+void ferry_sim_note_launch(const LaunchArguments *arguments);
 
 #pragma GCC visibility pop
 

@@ -36,10 +36,11 @@ static void copy_bits(const Descriptor *to, const Descriptor *from) {
 __attribute__((noinline)) void __ferry_copy_elements(const Descriptor *to,
                                                      const Descriptor *from) {
   copy_bits(to, from);
-  if (__ferry_owns_storage(from))
-    for (int64_t i = 0, count = element_count(to); i < count; i++)
-      __ferry_copy_components(element(to, i),
-                              __ferry_own_type(record_type(from)));
+  if (!__ferry_owns_storage(from))
+    return;
+  const RecordType *type = __ferry_own_type(record_type(from));
+  for (int64_t i = 0, count = element_count(to); i < count; i++)
+    __ferry_copy_components(element(to, i), type);
 }
 
 __attribute__((noinline)) void __ferry_copy_element(const Descriptor *to,

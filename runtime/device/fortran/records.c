@@ -168,9 +168,11 @@ void _FortranAInitializeClone(const Descriptor *clone,
 }
 
 void _FortranADestroyWithoutFinalization(const Descriptor *array) {
-  if (array->base && __ferry_owns_storage(array))
-    for (int64_t i = 0, count = element_count(array); i < count; i++)
-      walk(FREE, element(array, i), __ferry_own_type(record_type(array)), 0);
+  if (!array->base || !__ferry_owns_storage(array))
+    return;
+  const RecordType *type = __ferry_own_type(record_type(array));
+  for (int64_t i = 0, count = element_count(array); i < count; i++)
+    walk(FREE, element(array, i), type, 0);
 }
 
 /* flang calls this for variables of the kernel's own. */

@@ -10,14 +10,14 @@
 #pragma GCC visibility push(default)
 // NOLINTBEGIN(bugprone-reserved-identifier,misc-use-internal-linkage)
 
-void __tgt_register_lib(const Binary *binary) {
+void __tgt_register_lib(const OffloadBinary *binary) {
   ferry_sim_note_binary(binary);
   NEXT(__tgt_register_lib)(binary);
 }
 
 int __tgt_target_kernel(void *location, int64_t device, int32_t teams,
                         int32_t threads, void *kernel,
-                        const KernelArguments *arguments) {
+                        const LaunchArguments *arguments) {
   ferry_sim_note_launch(arguments);
   int status = NEXT(__tgt_target_kernel)(location, device, teams, threads,
                                          kernel, arguments);

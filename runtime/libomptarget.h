@@ -1,7 +1,8 @@
 /* The records that programs hand to libomptarget 22. */
-#ifndef FERRY_RUNTIME_OBSERVE_LIBOMPTARGET_H
-#define FERRY_RUNTIME_OBSERVE_LIBOMPTARGET_H
+#ifndef FERRY_RUNTIME_LIBOMPTARGET_H
+#define FERRY_RUNTIME_LIBOMPTARGET_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct {
@@ -32,9 +33,20 @@ typedef struct {
   void *more;
 } OffloadEntry;
 
+static inline bool ferry_requires_unified_memory(const OffloadEntry *entry) {
+  enum { IS_REQUIREMENT = 0x10, UNIFIED_SHARED_MEMORY = 0x8 };
+  return entry->flags == IS_REQUIREMENT &&
+         (entry->data & UNIFIED_SHARED_MEMORY);
+}
+
+typedef struct {
+  const char *begin, *end;
+  const OffloadEntry *entries, *entries_end;
+} DeviceImage;
+
 typedef struct {
   int32_t image_count;
-  void *images;
+  const DeviceImage *images;
   const OffloadEntry *entries, *entries_end;
 } OffloadBinary;
 
