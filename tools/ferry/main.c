@@ -31,7 +31,7 @@ static const char usage[] =
     "  --remarks               report what --optimize changed and passed up\n"
     "  --explain[=json|short]  print each construct's map entries\n"
     "  --offload               build or run with parallel loops as kernels\n"
-    "  --simulate               link GPU code to run on a simulated GPU\n"
+    "  --simulate              link GPU code to run on a simulated GPU\n"
     "  --sanitize              stop the program at its first mapping mistake\n"
     "  -v, --verbose           print each command before running it\n"
     "  -h, --help              print this text\n"

@@ -27,11 +27,6 @@ static bool is_special(const Program *program, LLVMValueRef value) {
   return false;
 }
 
-static bool has_attribute(LLVMValueRef function, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                     ferry_attribute_kind(name)) != NULL;
-}
-
 /* A callee could store such an address, unless it writes no memory at all. One
  * that does not return ends the program. */
 static bool is_harmless_call(LLVMValueRef call) {
@@ -41,7 +36,7 @@ static bool is_harmless_call(LLVMValueRef call) {
     return false;
   LLVMAttributeRef effects = LLVMGetEnumAttributeAtIndex(
       callee, LLVMAttributeFunctionIndex, ferry_attribute_kind("memory"));
-  return LLVMIsAIntrinsicInst(call) || has_attribute(callee, "noreturn") ||
+  return LLVMIsAIntrinsicInst(call) || ferry_function_has(callee, "noreturn") ||
          (effects && !(LLVMGetEnumAttributeValue(effects) & writes) &&
           space_of(call) != SPACE_GENERIC);
 }
@@ -129,8 +124,10 @@ void ferry_mark_global_memory(Program *program) {
   LLVMBuilderRef builder = LLVMCreateBuilderInContext(program->context);
   for (LLVMValueRef kernel = LLVMGetFirstFunction(program->module); kernel;
        kernel = LLVMGetNextFunction(kernel)) {
+    if (!ferry_is_kernel(kernel))
+      continue;
     Values code = ferry_instructions(&program->arena, kernel);
-    if (!ferry_is_kernel(kernel) || !keeps_addresses(program, code))
+    if (!keeps_addresses(program, code))
       continue;
     for (size_t i = 0; i < code.count; i++)
       if ((LLVMIsALoadInst(code.items[i]) ||

@@ -6,8 +6,6 @@
  * and its callees alone. */
 #include "tools/link/link.h"
 
-#include <string.h>
-
 /* The instructions that all calls of one routine may add to one caller. A call
  * costs a GPU's thread its registers and a stack, so this is far above LLVM's
  * own limit. */
@@ -27,14 +25,10 @@ typedef struct {
 
 /* Later steps look for the calls of the OpenMP runtime. */
 static LLVMValueRef inlinable_callee(LLVMValueRef instruction) {
-  LLVMValueRef callee = LLVMIsACallInst(instruction)
-                            ? LLVMIsAFunction(LLVMGetCalledValue(instruction))
-                            : NULL;
+  LLVMValueRef callee = ferry_callee(instruction);
   return callee && !LLVMIsDeclaration(callee) &&
                  !ferry_starts_with(ferry_name(callee), "__kmpc_") &&
-                 !LLVMGetEnumAttributeAtIndex(callee,
-                                              LLVMAttributeFunctionIndex,
-                                              ferry_attribute_kind("noinline"))
+                 !ferry_function_has(callee, "noinline")
              ? callee
              : NULL;
 }

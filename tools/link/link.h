@@ -60,9 +60,12 @@ const void *ferry_symbol(const Program *program, const char *name);
 Values ferry_globals(Program *program, LLVMModuleRef module);
 Values ferry_instructions(Arena *arena, LLVMValueRef function);
 LLVMValueRef ferry_function_of(LLVMValueRef instruction);
+/* Null if it is no call of a function. */
+LLVMValueRef ferry_callee(LLVMValueRef instruction);
 /* The name of what an instruction calls; "" if it is no call of a function. */
 const char *ferry_callee_name(LLVMValueRef instruction);
 unsigned ferry_attribute_kind(const char *name);
+bool ferry_function_has(LLVMValueRef function, const char *attribute);
 bool ferry_is_undefined(const Program *program, LLVMValueRef global);
 bool ferry_is_kernel(LLVMValueRef function);
 bool ferry_is_local(LLVMValueRef global);

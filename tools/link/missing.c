@@ -93,8 +93,7 @@ static const char *position_of(LLVMValueRef instruction,
 /* A statement is many calls, and inlining repeats it. It gets one error. */
 static void report(Program *program, Table *reported, LLVMValueRef instruction,
                    const char *problem) {
-  LLVMValueRef function =
-      LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+  LLVMValueRef function = ferry_function_of(instruction);
   const char *position = position_of(instruction, function);
   const void *key = ferry_symbol(program, position ? position : problem);
   if (ferry_table_get(reported, key))

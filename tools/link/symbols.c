@@ -49,15 +49,24 @@ LLVMValueRef ferry_function_of(LLVMValueRef instruction) {
   return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
 }
 
+LLVMValueRef ferry_callee(LLVMValueRef instruction) {
+  return LLVMIsACallInst(instruction)
+             ? LLVMIsAFunction(LLVMGetCalledValue(instruction))
+             : NULL;
+}
+
 const char *ferry_callee_name(LLVMValueRef instruction) {
-  LLVMValueRef callee = LLVMIsACallInst(instruction)
-                            ? LLVMIsAFunction(LLVMGetCalledValue(instruction))
-                            : NULL;
+  LLVMValueRef callee = ferry_callee(instruction);
   return callee ? ferry_name(callee) : "";
 }
 
 unsigned ferry_attribute_kind(const char *name) {
   return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+bool ferry_function_has(LLVMValueRef function, const char *attribute) {
+  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                     ferry_attribute_kind(attribute)) != NULL;
 }
 
 bool ferry_is_undefined(const Program *program, LLVMValueRef global) {

@@ -5,10 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static LLVMValueRef function_of(LLVMValueRef instruction) {
-  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
 /* Only the first error is printed. The steps go on, and no image is written. */
 void ferry_sim_refuse(Image *image, LLVMValueRef instruction,
                       const char *format, ...) {
@@ -24,7 +20,7 @@ void ferry_sim_refuse(Image *image, LLVMValueRef instruction,
     fputs("ferry: error: ", stderr);
   }
   if (instruction)
-    fprintf(stderr, "in %s: ", ferry_name(function_of(instruction)));
+    fprintf(stderr, "in %s: ", ferry_name(ferry_function_of(instruction)));
   va_list arguments;
   va_start(arguments, format);
   vfprintf(stderr, format, arguments);
@@ -75,7 +71,7 @@ static uint32_t intern(Image *image, const char *name, size_t length) {
 }
 
 LLVMValueRef ferry_sim_site(Image *image, LLVMValueRef instruction) {
-  const char *function = ferry_name(function_of(instruction));
+  const char *function = ferry_name(ferry_function_of(instruction));
   SimSite site = {.function = intern(image, function, strlen(function)),
                   .line = LLVMGetDebugLocLine(instruction)};
   if (site.line) {

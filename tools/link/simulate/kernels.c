@@ -17,7 +17,7 @@ enum {
 static void charge_users(Image *image, const Table *kernels, Table *seen,
                          LLVMValueRef value, uint64_t size) {
   if (LLVMIsAInstruction(value))
-    value = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+    value = ferry_function_of(value);
   if (ferry_table_get(seen, value))
     return;
   ferry_table_set(&image->arena, seen, value, value);
