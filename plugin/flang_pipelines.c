@@ -25,8 +25,7 @@ void ferry_before_flang_lowers(void) { allow_private_on_target(true); }
  * top of the module, and fills the last region after it has asked. Such a
  * recipe is then the host's, and keeps its copies on the heap. */
 bool ferry_hides_gpu(MlirOperation module) {
-  MlirOperation recipe =
-      mlirBlockGetFirstOperation(ferry_entry_block(module, 0));
+  MlirOperation recipe = ferry_first_in_module(module);
   if (!ferry_op_is(recipe, "omp.declare_reduction") &&
       !ferry_op_is(recipe, "fir.declare_reduction"))
     return false;

@@ -26,9 +26,8 @@ static MlirWalkResult find_construct(MlirOperation op, void *found) {
 }
 
 static void mark_last_function(Translation *t, MlirOperation module) {
-  for (MlirOperation op =
-           mlirBlockGetFirstOperation(ferry_entry_block(module, 0));
-       op.ptr; op = mlirOperationGetNextInBlock(op))
+  for (MlirOperation op = ferry_first_in_module(module); op.ptr;
+       op = mlirOperationGetNextInBlock(op))
     if (ferry_op_is(op, "llvm.func") &&
         !mlirBlockIsNull(ferry_entry_block(op, 0)))
       t->last_function = op;

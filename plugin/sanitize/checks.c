@@ -79,8 +79,8 @@ static LLVMTypeRef type_for(const Instrumenter *in, LLVMValueRef *arguments,
   return LLVMFunctionType(in->nothing, types, count, false);
 }
 
-static LLVMValueRef call_hook(Instrumenter *in, const char *name,
-                              LLVMValueRef *arguments, unsigned count) {
+LLVMValueRef ferry_call_hook(Instrumenter *in, const char *name,
+                             LLVMValueRef *arguments, unsigned count) {
   LLVMTypeRef type = type_for(in, arguments, count);
   LLVMValueRef hook = LLVMGetNamedFunction(in->module, name);
   if (!hook) {
@@ -89,11 +89,6 @@ static LLVMValueRef call_hook(Instrumenter *in, const char *name,
                             attribute(in, "nounwind", 0));
   }
   return LLVMBuildCall2(in->builder, type, hook, arguments, count, "");
-}
-
-void ferry_call_hook(Instrumenter *in, const char *name,
-                     LLVMValueRef *arguments, unsigned count) {
-  call_hook(in, name, arguments, count);
 }
 
 static LLVMValueRef as_pointer(Instrumenter *in, LLVMValueRef address) {
@@ -109,7 +104,7 @@ void ferry_emit_check(Instrumenter *in, int action, LLVMValueRef address,
                       : LLVMConstNull(in->i64);
   arguments[2] = as_pointer(in, base);
   arguments[3] = ferry_site(in, action, "", 0);
-  call_hook(in, "ferry_sanitizer_check", arguments, 4);
+  ferry_call_hook(in, "ferry_sanitizer_check", arguments, 4);
 }
 
 static LLVMValueRef emit_passes(Instrumenter *in, LLVMValueRef address,
@@ -162,7 +157,8 @@ static void define_test(Instrumenter *in, LLVMValueRef test, unsigned granules,
   LLVMBuildCondBr(in->builder, emit_passes(in, arguments[0], granules, writes),
                   blocks[2], blocks[1]);
   LLVMPositionBuilderAtEnd(in->builder, blocks[1]);
-  LLVMValueRef call = call_hook(in, "ferry_sanitizer_check", arguments, 4);
+  LLVMValueRef call =
+      ferry_call_hook(in, "ferry_sanitizer_check", arguments, 4);
   LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
                            attribute(in, "cold", 0));
   LLVMAddCallSiteAttribute(
@@ -198,7 +194,7 @@ void ferry_check_bytes(Instrumenter *in, int action, LLVMValueRef address,
   LLVMValueRef arguments[] = {address, LLVMConstInt(in->i64, bytes, false),
                               as_pointer(in, base),
                               ferry_site(in, action, "", 0)};
-  call_hook(in, name, arguments, 4);
+  ferry_call_hook(in, name, arguments, 4);
   if (is_new)
     define_test(in, LLVMGetNamedFunction(in->module, name), granules, writes);
 }

@@ -29,8 +29,8 @@ void ferry_work_at(Instrumenter *in, LLVMValueRef instruction, bool is_after);
 /* `more` has `length` bytes, which follow the place and its null character. */
 LLVMValueRef ferry_site(Instrumenter *in, int action, const char *more,
                         size_t length);
-void ferry_call_hook(Instrumenter *in, const char *name,
-                     LLVMValueRef *arguments, unsigned count);
+LLVMValueRef ferry_call_hook(Instrumenter *in, const char *name,
+                             LLVMValueRef *arguments, unsigned count);
 /* Calls ferry_sanitizer_check. Each value may be null. */
 void ferry_emit_check(Instrumenter *in, int action, LLVMValueRef address,
                       LLVMValueRef size, LLVMValueRef base);

@@ -50,6 +50,10 @@ static Range subscript(void *program, MlirValue value) {
   return ferry_range(program, value);
 }
 
+Trace ferry_trace_ranges(Program *p, MlirValue address) {
+  return ferry_trace_with(&p->reader, address, subscript, p);
+}
+
 MlirValue ferry_if_present(MlirValue address) {
   MlirOperation op = ferry_defining_op(address);
   MlirValue choices[2];
@@ -67,7 +71,7 @@ MlirValue ferry_if_present(MlirValue address) {
 }
 
 static Address resolve(Program *p, MlirValue address) {
-  Trace trace = ferry_trace_with(&p->reader, address, subscript, p);
+  Trace trace = ferry_trace_ranges(p, address);
   MlirOperation op = ferry_defining_op(trace.root);
   Address at = {.object = trace.object,
                 .root = trace.root,

@@ -30,6 +30,8 @@ struct Data {
 };
 
 Address ferry_resolve(Program *p, MlirValue address);
+/* The arithmetic of an address, with the range of each subscript. */
+Trace ferry_trace_ranges(Program *p, MlirValue address);
 /* The other choice of an address that is null for an absent argument, or
  * null. */
 MlirValue ferry_if_present(MlirValue address);

@@ -275,8 +275,7 @@ const Map *ferry_find_pointer_map(Program *p, const Construct *c,
     const Map *map = c->maps[i];
     if (!map->mapper && !map->slot.handle)
       continue;
-    Data held = ferry_object_at(
-        p, map->slot.handle ? map->slot.handle : map->address.handle, false);
+    Data held = ferry_object_at(p, ferry_slot_or_address(map), false);
     if (map->slot.handle)
       held.bytes = ferry_move((Extent){0, 1}, held.at.offset);
     if (held.pool != slot->pool || !ferry_sharing(p, &held, slot))

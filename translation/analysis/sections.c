@@ -95,8 +95,8 @@ Data ferry_object_at(Program *p, Handle address, bool is_pointee) {
 }
 
 Data ferry_mapped_object(Program *p, const Map *map) {
-  return map->slot.handle ? ferry_object_at(p, map->slot.handle, true)
-                          : ferry_object_at(p, map->address.handle, false);
+  return ferry_object_at(p, ferry_slot_or_address(map),
+                         ferry_is_pointer_map(map));
 }
 
 static Range read_field(Program *p, Address descriptor, int64_t offset,

@@ -99,7 +99,7 @@ static Integer evaluate(Turns *t, MlirValue value) {
     return known(range);
   /* What the host computes for a kernel does not change while that runs. */
   if (ferry_table_get(&t->p->host_values, value.ptr) ||
-      !ferry_is_within(op.ptr ? op : ferry_argument_owner(value), t->kernel))
+      !ferry_is_within(ferry_owner_of(value), t->kernel))
     return (Integer){.kind = STEADY};
   if (ferry_op_is(op, "llvm.load"))
     return evaluate_load(t, value);

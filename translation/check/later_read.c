@@ -256,10 +256,6 @@ static Handle search_outwards(Search *search, const Event *start, Data data,
   return NULL;
 }
 
-static Range subscript(void *program, MlirValue value) {
-  return ferry_range(program, value);
-}
-
 /* The arguments of the calls may tell where the kernel's loops end. */
 static void read_store(Search *search, const Data *mapped, const Frame *frame) {
   Program *p = search->p;
@@ -271,7 +267,7 @@ static void read_store(Search *search, const Data *mapped, const Frame *frame) {
   Context context = {frame, &search->arena, {0}};
   p->context = frame ? &context : NULL;
   search->elements = ferry_read_elements(p, address);
-  Trace trace = ferry_trace_with(&p->reader, address, subscript, p);
+  Trace trace = ferry_trace_ranges(p, address);
   p->context = NULL;
   Data base = ferry_on_host(p, ferry_object_at(p, trace.root.ptr, false));
   Extent bytes = {0, (int64_t)ferry_value_shape(

@@ -37,7 +37,7 @@ OuterName ferry_name_outside(Checker *checker, const Map *map,
   if (!frame)
     return outer;
   const char *whole = ferry_without_section(p->arena, outer.text);
-  Handle address = map->slot.handle ? map->slot.handle : map->address.handle;
+  Handle address = ferry_slot_or_address(map);
   Designator name =
       ferry_designate(p, ferry_as_value(address),
                       (Designator){.path = "", .is_part = whole != outer.text});

@@ -100,7 +100,7 @@ static const char *name_of(Program *p, Arena *arena, const Map *map,
 
 /* What a mapper's map calls its data, from the end of the record's name. */
 static const char *path_in_element(Program *p, const Map *map) {
-  Handle address = map->slot.handle ? map->slot.handle : map->address.handle;
+  Handle address = ferry_slot_or_address(map);
   return ferry_designate(p, ferry_as_value(address), (Designator){.path = ""})
       .path;
 }

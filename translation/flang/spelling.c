@@ -8,16 +8,10 @@
 
 static bool is_in_name(char c) { return isalnum((unsigned char)c) || c == '_'; }
 
-static bool skip(const char **text, const char *prefix) {
-  bool matches = strncmp(*text, prefix, strlen(prefix)) == 0;
-  *text += matches ? strlen(prefix) : 0;
-  return matches;
-}
-
 /* The length of ",kind=8)" if the text begins with the like, else 0. */
 static size_t conversion_end(const char *text) {
   const char *end = text;
-  if (!skip(&end, ",kind="))
+  if (!ferry_skip(&end, ",kind="))
     return 0;
   end += strspn(end, "0123456789");
   return *end == ')' ? (size_t)(end + 1 - text) : 0;
@@ -47,12 +41,13 @@ const char *ferry_written_name(const Reader *reader, Arena *arena,
   } open[DEEPEST] = {0};
   size_t depth = 0;
   while (*name && strcmp(name, ".implicit_map") != 0 && depth + 1 < DEEPEST) {
-    if (depth && (skip(&name, "__builtin_int(") || skip(&name, "int("))) {
+    if (depth &&
+        (ferry_skip(&name, "__builtin_int(") || ferry_skip(&name, "int("))) {
       open[++depth].converts = true;
     } else if (open[depth].converts && conversion_end(name)) {
       name += conversion_end(name);
       --depth;
-    } else if (open[depth].converts && skip(&name, ")")) {
+    } else if (open[depth].converts && ferry_skip(&name, ")")) {
       --depth;
     } else if (is_in_name(*name)) {
       copy_word(&name, &out);

@@ -1,5 +1,5 @@
 /* The arithmetic of addresses and of aggregates, without a look into memory.
- * analysis/address.c goes on from where this stops. */
+ * analysis/addresses.c goes on from where this stops. */
 #ifndef FERRY_IR_ADDRESS_H
 #define FERRY_IR_ADDRESS_H
 

@@ -118,6 +118,15 @@ void ferry_move_body(MlirBlock block, MlirOperation place) {
     mlirOperationMoveBefore(op, place);
 }
 
+void ferry_replace_by_body(MlirOperation op, MlirBlock block) {
+  ferry_move_body(block, op);
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(op); ++i)
+    mlirValueReplaceAllUsesOfWith(
+        mlirOperationGetResult(op, i),
+        mlirOperationGetOperand(mlirBlockGetTerminator(block), i));
+  mlirOperationDestroy(op);
+}
+
 static MlirWalkResult locate(MlirOperation op, void *user) {
   mlirOperationSetLocation(op, ferry_location(user));
   return MlirWalkResultAdvance;

@@ -47,6 +47,8 @@ MlirOperation ferry_add_block(MlirOperation owner, intptr_t region,
 MlirValue ferry_add_argument(MlirBlock block, MlirType type);
 /* Moves all the ops of a block but its last. */
 void ferry_move_body(MlirBlock block, MlirOperation place);
+/* Replaces an op by those ops, and its results by what the block yields. */
+void ferry_replace_by_body(MlirOperation op, MlirBlock block);
 /* Adds a symbol from its source text, unless the table has one of that name.
  * All of it gets the location of `user`. */
 void ferry_define(MlirSymbolTable symbols, const char *name, const char *source,

@@ -119,6 +119,12 @@ MlirAttribute ferry_clause_symbol(const Directive *directive, ClauseKind clause,
              : (MlirAttribute){0};
 }
 
+MlirOperation ferry_clause_recipe(Reader *reader, const Directive *directive,
+                                  ClauseKind clause, size_t index) {
+  return ferry_find_symbol(reader,
+                           ferry_clause_symbol(directive, clause, index));
+}
+
 bool ferry_reduces_by_reference(const Directive *directive, size_t index) {
   MlirAttribute flags = ferry_attribute(directive->op, "reduction_byref");
   return flags.ptr && (intptr_t)index < mlirDenseArrayGetNumElements(flags) &&

@@ -3,7 +3,7 @@
 #ifndef FERRY_IR_DIRECTIVE_H
 #define FERRY_IR_DIRECTIVE_H
 
-#include "translation/ir/ir.h"
+#include "translation/ir/reader.h"
 
 typedef enum {
   DIRECTIVE_TEAMS,
@@ -80,6 +80,9 @@ ClauseKind ferry_clause_of_argument(const Directive *directive, size_t argument,
  * `copyprivate`: its recipe, or its copying function. */
 MlirAttribute ferry_clause_symbol(const Directive *directive, ClauseKind clause,
                                   size_t index);
+/* The op of that symbol, or a null op. */
+MlirOperation ferry_clause_recipe(Reader *reader, const Directive *directive,
+                                  ClauseKind clause, size_t index);
 bool ferry_reduces_by_reference(const Directive *directive, size_t index);
 
 /* The wrapper or the omp.loop_nest that a loop's wrapper holds. */

@@ -36,6 +36,14 @@ static inline bool ferry_text_begins(MlirStringRef text, const char *prefix) {
          __builtin_memcmp(text.data, prefix, length) == 0;
 }
 
+/* Moves past a prefix, if the text begins with it. */
+static inline bool ferry_skip(const char **text, const char *prefix) {
+  size_t length = __builtin_strlen(prefix);
+  bool begins = __builtin_strncmp(*text, prefix, length) == 0;
+  *text += begins ? length : 0;
+  return begins;
+}
+
 /* Whether its name begins so. False for a null op. */
 static inline bool ferry_op_begins(MlirOperation op, const char *prefix) {
   return op.ptr && ferry_text_begins(ferry_op_name(op), prefix);
@@ -76,6 +84,11 @@ void ferry_remove_attribute(MlirOperation op, const char *name);
 MlirOperation ferry_defining_op(MlirValue value);
 /* The op whose region has a value as an argument; null for an op's result. */
 MlirOperation ferry_argument_owner(MlirValue value);
+/* Whichever of those two a value has. */
+static inline MlirOperation ferry_owner_of(MlirValue value) {
+  MlirOperation op = ferry_defining_op(value);
+  return op.ptr ? op : ferry_argument_owner(value);
+}
 static inline bool ferry_is_used(MlirValue value) {
   return !mlirOpOperandIsNull(mlirValueGetFirstUse(value));
 }

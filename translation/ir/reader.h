@@ -24,7 +24,7 @@ typedef struct {
   bool is_device;
   bool is_gpu;      /* a device module that is not for the CPU device */
   bool has_devices; /* a host module with offload targets */
-  bool has_gpus;    /* among them */
+  bool has_gpus, has_cpu_device; /* among them */
   bool is_sanitized;
   const struct Habits *habits; /* of its front end: see flang/flang.h */
   uint64_t requirements;

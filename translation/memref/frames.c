@@ -76,10 +76,5 @@ void ferry_confine_allocas(MlirBlock block) {
 void ferry_inline_scope(MlirOperation scope) {
   MlirBlock body = ferry_entry_block(scope, 0);
   ferry_confine_allocas(body);
-  ferry_move_body(body, scope);
-  for (intptr_t i = 0; i < mlirOperationGetNumResults(scope); ++i)
-    mlirValueReplaceAllUsesOfWith(
-        mlirOperationGetResult(scope, i),
-        mlirOperationGetOperand(mlirBlockGetTerminator(body), i));
-  mlirOperationDestroy(scope);
+  ferry_replace_by_body(scope, body);
 }

@@ -70,8 +70,7 @@ const char *ferry_value_name(Arena *arena, MlirValue value) {
     return mlirFlatSymbolRefAttrGetValue(ferry_attribute(op, "name")).data;
   if (ferry_parameter_owner(value).ptr)
     return ferry_format(arena, "arg%zd", mlirBlockArgumentGetArgNumber(value));
-  const char *name =
-      ferry_op_name(op.ptr ? op : ferry_argument_owner(value)).data;
+  const char *name = ferry_op_name(ferry_owner_of(value)).data;
   const char *dot = strchr(name, '.');
   return ferry_format(arena, "%s:%u", dot ? dot + 1 : name,
                       ferry_read_source(loc).line);

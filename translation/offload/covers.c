@@ -6,9 +6,7 @@
  * there, is made before. */
 static bool exists_before(const Survey *survey, MlirValue value,
                           MlirOperation start) {
-  MlirOperation op = ferry_defining_op(value);
-  size_t position =
-      ferry_position(survey, op.ptr ? op : ferry_argument_owner(value)).own;
+  size_t position = ferry_position(survey, ferry_owner_of(value)).own;
   return position < ferry_position(survey, start).own ||
          position > ferry_position(survey, mlirBlockGetTerminator(
                                                mlirOperationGetBlock(start)))

@@ -83,12 +83,7 @@ static MlirOperation convert(Offloader *o, MlirOperation loop, bool *failed) {
   for (size_t i = 0; i < x.captured.count; ++i)
     mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(x.block, (intptr_t)i),
                                   x.captured.items[i]);
-  ferry_move_body(x.block, stand_in);
-  for (intptr_t i = 0; i < mlirOperationGetNumResults(stand_in); ++i)
-    mlirValueReplaceAllUsesOfWith(
-        mlirOperationGetResult(stand_in, i),
-        mlirOperationGetOperand(mlirBlockGetTerminator(x.block), i));
-  mlirOperationDestroy(stand_in);
+  ferry_replace_by_body(stand_in, x.block);
   mlirOperationDestroy(function);
   ferry_free_arena(&x.arena);
   return *failed ? (MlirOperation){0} : result;
@@ -98,7 +93,7 @@ static MlirOperation convert(Offloader *o, MlirOperation loop, bool *failed) {
 static bool hoist(MlirValue value, MlirOperation nest, int depth) {
   enum { DEEPEST = 8 };
   MlirOperation op = ferry_defining_op(value);
-  if (!ferry_is_within(op.ptr ? op : ferry_argument_owner(value), nest))
+  if (!ferry_is_within(ferry_owner_of(value), nest))
     return true;
   if (depth > DEEPEST ||
       !ferry_op_is_among(op, FERRY_NAMES("arith.constant", "arith.addi",

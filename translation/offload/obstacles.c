@@ -172,9 +172,7 @@ const char *ferry_loop_obstacle(Offloader *o, MlirOperation loop) {
     if (!is_plain_value(mlirValueGetType(mlirOperationGetResult(loop, i))))
       search.reason = "reduces values that are not numbers";
   if (!search.reason && ferry_op_is(loop, "scf.parallel"))
-    ferry_shim_visit_outer_uses(
-        mlirBlockGetTerminator(ferry_entry_block(loop, 0)), check_combiner,
-        &search);
+    ferry_shim_visit_outer_uses(ferry_end_of(loop), check_combiner, &search);
   ferry_free_arena(&arena);
   return search.reason ? search.reason : ferry_code_obstacle(o, loop);
 }

@@ -113,7 +113,8 @@ static MlirWalkResult find_mark(MlirOperation op, void *found) {
 
 bool ferry_offload(MlirOperation module, bool marked_only) {
   bool has_work = !marked_only;
-  mlirOperationWalk(module, find_mark, &has_work, MlirWalkPreOrder);
+  if (marked_only)
+    mlirOperationWalk(module, find_mark, &has_work, MlirWalkPreOrder);
   if (!has_work)
     return true;
   Offloader o = {.symbols = mlirSymbolTableCreate(module)};

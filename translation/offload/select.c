@@ -63,10 +63,11 @@ void ferry_leave_on_host(MlirLocation loop, const char *reason) {
 static bool consider(Selection *s, MlirOperation op, bool *is_wanted,
                      bool is_on_threads) {
   Mark mark = mark_of(op);
-  bool holds_selected = false;
-  mlirOperationWalk(op, find_selected, &holds_selected, MlirWalkPreOrder);
-  if (mark == UNMARKED && holds_selected)
-    *is_wanted = false;
+  if (mark == UNMARKED && *is_wanted) {
+    bool holds_selected = false;
+    mlirOperationWalk(op, find_selected, &holds_selected, MlirWalkPreOrder);
+    *is_wanted = !holds_selected;
+  }
   if (mark == EXCLUDED || (mark == UNMARKED && !*is_wanted))
     return true;
   const char *obstacle = ferry_loop_obstacle(s->offloader, op);

@@ -102,11 +102,12 @@ static void touch_blindly(const Visit *v, unsigned effects) {
 }
 
 static void visit_kernel(const Visit *v) {
-  Operands groups[TARGET_GROUPS];
-  ferry_operand_groups(v->op, groups, TARGET_GROUPS);
-  for (size_t i = 0; i < groups[TARGET_MAPS].count; ++i) {
-    MlirOperation map =
-        ferry_defining_op(ferry_operand(groups[TARGET_MAPS], i));
+  Operands maps = ferry_group(v->op, TARGET_MAPS);
+  for (size_t i = 0; i < maps.count; ++i) {
+    MlirOperation map = ferry_defining_op(ferry_operand(maps, i));
+    MlirValue variable = mlirOperationGetOperand(map, 0);
+    if (!ferry_is_memref(variable))
+      continue;
     uint64_t flags = ferry_read_map_type(map);
     unsigned effects = !(flags & MAP_FROM) ? READS
                        : flags & MAP_TO    ? READS | WRITES
@@ -114,8 +115,7 @@ static void visit_kernel(const Visit *v) {
     if (effects == READS &&
         ferry_table_get(&v->survey->offloader->copy_kernels, v->op.ptr))
       effects |= COPIES;
-    if (ferry_is_memref(mlirOperationGetOperand(map, 0)))
-      touch(v, mlirOperationGetOperand(map, 0), effects | ON_DEVICE)->map = map;
+    touch(v, variable, effects | ON_DEVICE)->map = map;
   }
 }
 

@@ -123,8 +123,7 @@ static void note_shared(Program *p, Table *shared, const Site *site) {
     const Map *map = site->construct->maps[i];
     if (map->parent || map->base_address || !adds_attachment(site, map))
       continue;
-    Data data = ferry_object_at(
-        p, map->slot.handle ? map->slot.handle : map->address.handle, false);
+    Data data = ferry_object_at(p, ferry_slot_or_address(map), false);
     const Map *other = ferry_table_get(&first, key_of(p, &data));
     if (other) {
       ferry_table_set(p->arena, shared, map, map);

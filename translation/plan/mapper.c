@@ -13,26 +13,20 @@
  * divides all the strides always leads to an object of the elements' type. */
 const Expr *ferry_element_step(Plan *plan, const Map *map) {
   Exprs *x = &plan->exprs;
-  if (!map->array.layout.handle)
+  const Expr *layout = ferry_layout_of(plan, map);
+  if (!layout)
     return NULL;
-  const Expr *layout =
-      ferry_is_pointer_map(map)
-          ? ferry_readable(plan, map, ferry_place(plan, map)->address)
-          : ferry_address(x, map->array.layout);
   const Expr *step = ferry_constant(x, 0);
   /* An assumed-rank array may lack all dimensions, and is taken as
    * contiguous. */
   size_t rank = ferry_section_rank(map);
   rank = rank == DESCRIPTOR_HIGHEST_RANK && !map->rank ? 0 : rank;
   for (int64_t d = 0; d < (int64_t)rank; ++d) {
-    const Expr *field = ferry_with(x, EXPR_OFFSET, layout,
-                                   ferry_dimension_offset(d, DIMENSION_STRIDE));
-    const Expr *stride = ferry_unary(x, EXPR_READ, field);
+    const Expr *stride = ferry_read_field(
+        x, layout, ferry_dimension_offset(d, DIMENSION_STRIDE));
     step = ferry_expr(x, (Expr){.kind = EXPR_GCD, .a = stride, .b = step});
   }
-  const Expr *length = ferry_unary(
-      x, EXPR_READ,
-      ferry_with(x, EXPR_OFFSET, layout, DESCRIPTOR_ELEMENT_LENGTH));
+  const Expr *length = ferry_read_field(x, layout, DESCRIPTOR_ELEMENT_LENGTH);
   /* The descriptor of an unallocated array may hold anything. */
   return ferry_max(x, ferry_max(x, step, length), ferry_constant(x, 1));
 }

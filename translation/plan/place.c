@@ -31,7 +31,7 @@ const Expr *ferry_readable(Plan *plan, const Map *map, const Expr *address) {
   return ferry_select(&plan->exprs, absent, zeros, address);
 }
 
-static const Expr *layout_of(Plan *plan, const Map *map) {
+const Expr *ferry_layout_of(Plan *plan, const Map *map) {
   if (!map->array.layout.handle)
     return NULL;
   if (ferry_is_pointer_map(map))
@@ -96,7 +96,7 @@ static void place_section(Plan *plan, const Map *map) {
   bool with_runs =
       plan->construct->kind == CONSTRUCT_UPDATE && !ferry_is_attach_map(map);
   Section section =
-      ferry_measure_section(x, map, layout_of(plan, map), with_runs);
+      ferry_measure_section(x, map, ferry_layout_of(plan, map), with_runs);
   if (section.index && !ferry_equals(section.index, 0) &&
       !ferry_is_pointer_map(map) && !map->variable.guard.handle)
     place->begin =
@@ -134,7 +134,7 @@ void ferry_place_map(Plan *plan, const Map *map) {
     place_section(plan, map);
   else if (map->array.layout.handle && !map->member_count)
     place->size =
-        ferry_measure_section(x, map, layout_of(plan, map), false).size;
+        ferry_measure_section(x, map, ferry_layout_of(plan, map), false).size;
 }
 
 Entry ferry_data_entry(Plan *plan, const Map *map, Rule rule) {

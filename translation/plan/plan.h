@@ -191,6 +191,10 @@ static inline bool ferry_is_pointer_map(const Map *map) {
   return map->slot.handle != NULL;
 }
 
+static inline Handle ferry_slot_or_address(const Map *map) {
+  return ferry_is_pointer_map(map) ? map->slot.handle : map->address.handle;
+}
+
 static inline bool ferry_is_attach_map(const Map *map) {
   return (map->flags & MAP_ATTACH) != 0;
 }

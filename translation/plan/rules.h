@@ -18,6 +18,7 @@ typedef struct {
 
 Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
                               bool with_runs);
+const Expr *ferry_read_field(Exprs *x, const Expr *layout, int64_t offset);
 
 /* place.c */
 void ferry_place_map(Plan *plan, const Map *map);
@@ -27,6 +28,8 @@ const Expr *ferry_absent(Plan *plan, const Map *map);
 Entry ferry_data_entry(Plan *plan, const Map *map, Rule rule);
 /* `address`, or that of some zeros if the map's variable is absent. */
 const Expr *ferry_readable(Plan *plan, const Map *map, const Expr *address);
+/* The descriptor that gives the shape of a map's array, or null. */
+const Expr *ferry_layout_of(Plan *plan, const Map *map);
 
 /* entries.c */
 size_t ferry_add_entry(Plan *plan, Entry entry);

@@ -13,7 +13,7 @@ typedef struct {
   bool ascends; /* the stride is known not to be negative */
 } Dimension;
 
-static const Expr *read_field(Exprs *x, const Expr *layout, int64_t offset) {
+const Expr *ferry_read_field(Exprs *x, const Expr *layout, int64_t offset) {
   return ferry_unary(x, EXPR_READ, ferry_with(x, EXPR_OFFSET, layout, offset));
 }
 
@@ -23,7 +23,7 @@ static const Expr *read_rank(Exprs *x, const Expr *layout) {
   const int64_t word = DESCRIPTOR_DIMENSIONS - sizeof(int64_t), byte = 256;
   const int64_t below = INT64_C(1) << (8 * (DESCRIPTOR_RANK - word));
   const Expr *from_rank =
-      ferry_with(x, EXPR_DIV, read_field(x, layout, word), below);
+      ferry_with(x, EXPR_DIV, ferry_read_field(x, layout, word), below);
   const Expr *above = ferry_with(x, EXPR_DIV, from_rank, byte);
   return ferry_binary(x, EXPR_SUB, from_rank,
                       ferry_with(x, EXPR_MUL, above, byte));
@@ -38,8 +38,8 @@ static const Expr *stated_pitch(Exprs *x, const Map *map, const Expr *layout,
   if (bounds->pitch)
     return ferry_constant(x, (int64_t)bounds->pitch);
   if (map->array.layout.handle)
-    return read_field(x, layout,
-                      ferry_dimension_offset((int64_t)d, DIMENSION_STRIDE));
+    return ferry_read_field(
+        x, layout, ferry_dimension_offset((int64_t)d, DIMENSION_STRIDE));
   Value stride = bounds->stride;
   if (!bounds->stride_in_bytes || !stride.handle ||
       (stride.is_constant && stride.constant >= 0 &&
@@ -97,15 +97,15 @@ static Dimension *describe_dimensions(Exprs *x, const Expr *layout,
     const Expr *fields = layout;
     if (!ferry_is_constant(exists))
       fields = ferry_select(x, exists, layout, ferry_leaf(x, EXPR_ZEROS));
-    const Expr *extent =
-        read_field(x, fields, ferry_dimension_offset(d, DIMENSION_EXTENT));
+    const Expr *extent = ferry_read_field(
+        x, fields, ferry_dimension_offset(d, DIMENSION_EXTENT));
     Dimension *dim = &dims[d];
     dim->lower = zero;
     dim->extent = ferry_select(x, exists, extent, one);
     dim->steps = ferry_with(x, EXPR_SUB, dim->extent, 1);
     dim->empty = ferry_with(x, EXPR_LESS, dim->steps, 0);
-    dim->pitch = dim->stride =
-        read_field(x, fields, ferry_dimension_offset(d, DIMENSION_STRIDE));
+    dim->pitch = dim->stride = ferry_read_field(
+        x, fields, ferry_dimension_offset(d, DIMENSION_STRIDE));
   }
   return dims;
 }
@@ -169,7 +169,7 @@ Section ferry_measure_section(Exprs *x, const Map *map, const Expr *layout,
   /* Only the descriptor knows the length of a character or a class(). */
   const Expr *element =
       map->array.layout.handle
-          ? read_field(x, layout, DESCRIPTOR_ELEMENT_LENGTH)
+          ? ferry_read_field(x, layout, DESCRIPTOR_ELEMENT_LENGTH)
           : ferry_constant(x, (int64_t)map->array.element_size);
   size_t rank = ferry_section_rank(map);
   const Dimension *dims = map->rank ? read_dimensions(x, map, layout, element)

@@ -69,8 +69,8 @@ static ThreadCost cost_of_reduction(Reader *reader, const Directive *directive,
                                     size_t index) {
   if (!ferry_reduces_by_reference(directive, index))
     return COSTS_COPIES;
-  MlirOperation recipe = ferry_find_symbol(
-      reader, ferry_clause_symbol(directive, CLAUSE_REDUCTION, index));
+  MlirOperation recipe =
+      ferry_clause_recipe(reader, directive, CLAUSE_REDUCTION, index);
   return ferry_op_is(recipe, "omp.declare_reduction") &&
                  uses_heap(recipe, REDUCTION_CLEANUP)
              ? COSTS_HEAP_ARRAY
@@ -85,11 +85,9 @@ static void read_costs(Reading *r, MlirOperation op) {
   Launch *launch = &r->construct->launch;
   Directive directive = ferry_directive(op);
   for (size_t i = 0; i < directive.clauses[CLAUSE_PRIVATE].count; ++i)
-    add_cost(launch, cost_of_private(
-                         r->reader,
-                         ferry_find_symbol(
-                             r->reader, ferry_clause_symbol(
-                                            &directive, CLAUSE_PRIVATE, i))));
+    add_cost(launch, cost_of_private(r->reader,
+                                     ferry_clause_recipe(r->reader, &directive,
+                                                         CLAUSE_PRIVATE, i)));
   for (size_t i = 0; i < directive.clauses[CLAUSE_REDUCTION].count; ++i)
     add_cost(launch, cost_of_reduction(r->reader, &directive, i));
 }

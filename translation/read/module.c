@@ -152,9 +152,10 @@ void ferry_open_reader(Reader *reader, MlirOperation module) {
   for (intptr_t i = 0;
        reader->has_devices && i < mlirArrayAttrGetNumElements(targets); ++i) {
     MlirAttribute triple = mlirArrayAttrGetElement(targets, i);
-    reader->has_gpus |=
-        mlirAttributeIsAString(triple) &&
-        ferry_gpu_of(mlirStringAttrGetValue(triple).data) != GPU_NONE;
+    bool is_gpu = mlirAttributeIsAString(triple) &&
+                  ferry_gpu_of(mlirStringAttrGetValue(triple).data) != GPU_NONE;
+    reader->has_gpus |= is_gpu;
+    reader->has_cpu_device |= !is_gpu;
   }
   reader->is_gpu = reader->is_device && is_for_gpu(reader);
   reader->is_sanitized = ferry_has_attribute(reader->module, "ferry.sanitize");

@@ -179,8 +179,7 @@ static void survey_opaque(Walk *w, MlirOperation op, bool keeps) {
     ClauseKind clause = ferry_clause_of_operand(&d, (size_t)i, &index);
     MlirOperation recipe = {0};
     if (clause == CLAUSE_PRIVATE || clause == CLAUSE_REDUCTION)
-      recipe = ferry_find_symbol(&w->p->reader,
-                                 ferry_clause_symbol(&d, clause, index));
+      recipe = ferry_clause_recipe(&w->p->reader, &d, clause, index);
     MlirValue original = operand(op, i);
     if (!recipe.ptr || !ferry_type_attribute(recipe, "type").ptr) {
       survey_opaque_use(w, op, original, true, keeps);

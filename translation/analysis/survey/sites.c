@@ -12,7 +12,7 @@ static void add_map_events(Walk *w, EventKind kind, Site *site) {
     const Map *map = c->maps[i];
     bool holds_data = map->passing != PASS_COPY && !map->says.partial &&
                       !(map->flags & (MAP_ATTACH | MAP_LITERAL));
-    Handle address = map->slot.handle ? map->slot.handle : map->address.handle;
+    Handle address = ferry_slot_or_address(map);
     /* Depth 0 is the map's own data, and the rest are its mapper's. */
     int first = holds_data ? 0 : 1, last = map->mapper ? MAPPER_REACH : 0;
     for (int depth = first; map->purpose == PURPOSE_MAP && depth <= last;

@@ -58,13 +58,9 @@ static bool walk_region(Walk *w, MlirRegion region, Run *after) {
 }
 
 static bool is_loop(MlirOperation op) {
-  static const char *const names[] = {"omp.loop_nest", "omp.canonical_loop",
-                                      "scf.for",       "scf.while",
-                                      "scf.parallel",  "affine.for"};
-  for (size_t i = 0; i < sizeof names / sizeof *names; ++i)
-    if (ferry_op_is(op, names[i]))
-      return true;
-  return false;
+  return ferry_op_is_among(
+      op, FERRY_NAMES("omp.loop_nest", "omp.canonical_loop", "scf.for",
+                      "scf.while", "scf.parallel", "affine.for"));
 }
 
 /* An OpenMP region is entered; of any other op, any region or none may be. */
@@ -184,8 +180,7 @@ bool ferry_open_program(Program *p, MlirOperation module, View view) {
   p->outside = FERRY_NEW(p->arena, Pool, 1);
   *p->outside = (Pool){.pointees = p->outside, .is_outside = true};
   Walk w = {.p = p, .view = view};
-  MlirOperation first =
-      mlirBlockGetFirstOperation(ferry_entry_block(module, 0));
+  MlirOperation first = ferry_first_in_module(module);
   for (MlirOperation op = first; op.ptr; op = mlirOperationGetNextInBlock(op))
     if (!walk_symbol(&w, op))
       return false;

@@ -8,11 +8,6 @@
 
 enum { LIST, BEGIN, BYTES, STEP, PARAMETERS };
 
-static void call(Unit *unit, LLVMValueRef function, LLVMValueRef *arguments) {
-  LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function,
-                 arguments, LLVMCountParams(function), "");
-}
-
 static LLVMValueRef keeper_of(Emitter *e, Type record);
 
 static void keep_field(Emitter *e, LLVMValueRef list, LLVMValueRef address,
@@ -22,9 +17,10 @@ static void keep_field(Emitter *e, LLVMValueRef list, LLVMValueRef address,
   LLVMValueRef size = ferry_i64(unit, (int64_t)shape->size);
   Type record = ferry_record_within(&unit->reader, type);
   if (record.handle)
-    call(unit, keeper_of(e, record),
-         (LLVMValueRef[]){list, address, size,
-                          ferry_i64(unit, (int64_t)record.size)});
+    ferry_call_function(
+        unit, keeper_of(e, record),
+        (LLVMValueRef[]){list, address, size,
+                         ferry_i64(unit, (int64_t)record.size)});
   else if (ferry_descriptor_rank(shape) >= 0)
     FERRY_CALL(unit, RUNTIME_KEEP, list, address, size);
 }
@@ -78,14 +74,15 @@ void ferry_add_kept(Emitter *e, LLVMValueRef list) {
     if (kept->mapper) {
       LLVMValueRef type =
           ferry_with_step(e, ferry_i64(unit, MAPPER_KEEPS), kept->step);
-      call(unit, ferry_mapper_function(unit, kept->mapper),
-           (LLVMValueRef[]){list, begin, begin, size, type,
-                            LLVMConstNull(unit->ptr)});
+      ferry_call_function(unit, ferry_mapper_function(unit, kept->mapper),
+                          (LLVMValueRef[]){list, begin, begin, size, type,
+                                           LLVMConstNull(unit->ptr)});
       continue;
     }
     if (kept->record.handle)
-      call(unit, keeper_of(e, kept->record),
-           (LLVMValueRef[]){list, begin, size, ferry_value(e, kept->step)});
+      ferry_call_function(
+          unit, keeper_of(e, kept->record),
+          (LLVMValueRef[]){list, begin, size, ferry_value(e, kept->step)});
     if (kept->has_surroundings)
       FERRY_CALL(unit, RUNTIME_KEEP_AROUND, list, begin, size);
   }

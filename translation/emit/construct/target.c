@@ -37,8 +37,7 @@ static void call_fallback(Emitter *e, const Target *target) {
     arguments[count] = ferry_convert(
         unit, value, LLVMTypeOf(LLVMGetParam(target->fallback, count)));
   }
-  LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(target->fallback),
-                 target->fallback, arguments, count, "");
+  ferry_call_function(unit, target->fallback, arguments);
 }
 
 /* in_reduction works on the copy of the thread that runs the task. Addresses

@@ -126,17 +126,6 @@ static MlirWalkResult find_fork(MlirOperation op, void *data) {
   return search->forks ? MlirWalkResultInterrupt : MlirWalkResultAdvance;
 }
 
-static bool has_cpu_device(MlirOperation module) {
-  MlirAttribute triples = ferry_attribute(module, "omp.target_triples");
-  for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(triples); ++i) {
-    MlirAttribute triple = mlirArrayAttrGetElement(triples, i);
-    if (!mlirAttributeIsAString(triple) ||
-        ferry_gpu_of(mlirStringAttrGetValue(triple).data) == GPU_NONE)
-      return true;
-  }
-  return false;
-}
-
 /* libomp gives a helper's task to the team that the helper is in when the task
  * is made, and aborts if that is a team of an earlier kernel's. So a kernel
  * that may start threads is not for the helpers wherever libomp would run it:
@@ -146,7 +135,7 @@ static LLVMValueRef suits_helpers(Emitter *e) {
   LLVMTypeRef flag = LLVMInt1TypeInContext(unit->context);
   Search search = {.reader = &unit->reader};
   mlirOperationWalk(e->op, find_fork, &search, MlirWalkPreOrder);
-  if (!search.forks || has_cpu_device(unit->reader.module))
+  if (!search.forks || unit->reader.has_cpu_device)
     return LLVMConstInt(flag, !search.forks, false);
   LLVMValueRef count = ferry_convert(
       unit, ferry_call_runtime(unit, RUNTIME_DEVICE_COUNT, NULL, 0), unit->i64);

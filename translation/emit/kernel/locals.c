@@ -23,8 +23,8 @@ bool ferry_needs_operand(Unit *unit, MlirOpOperand use) {
   if (ferry_clause_of_operand(&directive, mlirOpOperandGetOperandNumber(use),
                               &index) != CLAUSE_PRIVATE)
     return true;
-  MlirOperation recipe = ferry_find_symbol(
-      &unit->reader, ferry_clause_symbol(&directive, CLAUSE_PRIVATE, index));
+  MlirOperation recipe =
+      ferry_clause_recipe(&unit->reader, &directive, CLAUSE_PRIVATE, index);
   return !recipe.ptr || ferry_reads_original(recipe, RECIPE_INIT) ||
          ferry_reads_original(recipe, RECIPE_COPY);
 }
@@ -55,8 +55,7 @@ static unsigned use_in_clause(Unit *unit, MlirOpOperand use,
   if (ferry_reduces_by_reference(&directive, index))
     return ferry_element_recipe(
                unit,
-               ferry_find_symbol(&unit->reader, ferry_clause_symbol(
-                                                    &directive, clause, index)))
+               ferry_clause_recipe(&unit->reader, &directive, clause, index))
                    .ptr
                ? USE_READ
                : USE_OTHER;

@@ -68,9 +68,7 @@ static bool only_passes_on(Survey *s, const Directive *teams, size_t variable) {
 static bool add_team_variables(Survey *s, const Directive *teams) {
   for (size_t i = 0; i < teams->clauses[CLAUSE_PRIVATE].count; ++i)
     if (!add_private(
-            s,
-            ferry_find_symbol(&s->unit->reader,
-                              ferry_clause_symbol(teams, CLAUSE_PRIVATE, i)),
+            s, ferry_clause_recipe(&s->unit->reader, teams, CLAUSE_PRIVATE, i),
             ferry_clause_argument(teams, CLAUSE_PRIVATE, i)))
       return false;
   for (size_t i = 0; i < teams->clauses[CLAUSE_REDUCTION].count; ++i) {

@@ -103,12 +103,6 @@ static void write_unshare(Mover *m) {
   LLVMBuildRetVoid(b);
 }
 
-static LLVMValueRef call(const Mover *m, LLVMValueRef function,
-                         LLVMValueRef *arguments) {
-  return LLVMBuildCall2(m->unit->builder, LLVMGlobalGetValueType(function),
-                        function, arguments, LLVMCountParams(function), "");
-}
-
 static void begin_chain(Mover *m) {
   Unit *unit = m->unit;
   LLVMBuilderRef b = unit->builder;
@@ -237,7 +231,7 @@ static void move(Mover *m, LLVMValueRef cell) {
   LLVMValueRef arguments[] = {
       m->newest, is_moved, on_stack, size,
       ferry_i64(unit, alignment > HEADER_BYTES ? alignment : HEADER_BYTES)};
-  replace(m, cell, call(m, m->share, arguments));
+  replace(m, cell, ferry_call_function(unit, m->share, arguments));
 }
 
 /* Frees the blocks wherever the stack would have shrunk. */
@@ -252,7 +246,7 @@ static void release(Mover *m, LLVMValueRef exit) {
     until = LLVMBuildLoad2(unit->builder, unit->ptr, m->newest, "");
   }
   LLVMPositionBuilderBefore(unit->builder, exit);
-  call(m, m->unshare, (LLVMValueRef[]){m->newest, until});
+  ferry_call_function(unit, m->unshare, (LLVMValueRef[]){m->newest, until});
 }
 
 /* An alloca behind a call would stop being part of the fixed frame when that

@@ -141,9 +141,14 @@ LLVMValueRef ferry_copy_bytes(Unit *unit, LLVMValueRef to, LLVMValueRef from,
   LLVMValueRef arguments[] = {
       ferry_convert(unit, to, unit->ptr), ferry_convert(unit, from, unit->ptr),
       size, LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
-  LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->memcpy),
-                 unit->memcpy, arguments, 4, "");
+  ferry_call_function(unit, unit->memcpy, arguments);
   return to;
+}
+
+LLVMValueRef ferry_call_function(Unit *unit, LLVMValueRef function,
+                                 LLVMValueRef *arguments) {
+  return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function),
+                        function, arguments, LLVMCountParams(function), "");
 }
 
 LLVMValueRef ferry_call_intrinsic(Unit *unit, const char *name,

@@ -112,6 +112,9 @@ Elements ferry_begin_elements(Unit *unit, LLVMValueRef first,
                               LLVMValueRef bytes, uint64_t size,
                               LLVMValueRef step);
 void ferry_end_elements(Unit *unit, const Elements *elements);
+/* It takes as many arguments as the function has parameters. */
+LLVMValueRef ferry_call_function(Unit *unit, LLVMValueRef function,
+                                 LLVMValueRef *arguments);
 /* For an intrinsic that has no overloads. */
 LLVMValueRef ferry_call_intrinsic(Unit *unit, const char *name,
                                   LLVMValueRef *arguments, unsigned count);

@@ -16,17 +16,12 @@ MlirValue ferry_insert_alloca(MlirType type, MlirType address,
 
 MlirValue ferry_insert_load(MlirValue address, MlirType type,
                             MlirOperation place) {
-  MlirOperationState state = ferry_begin_op("fir.load", place);
-  mlirOperationStateAddOperands(&state, 1, &address);
-  mlirOperationStateAddResults(&state, 1, &type);
-  return mlirOperationGetResult(ferry_insert_op(&state, place), 0);
+  return ferry_insert_plain("fir.load", type, 1, &address, place);
 }
 
 void ferry_insert_store(MlirValue value, MlirValue address,
                         MlirOperation place) {
-  MlirOperationState state = ferry_begin_op("fir.store", place);
-  mlirOperationStateAddOperands(&state, 2, (MlirValue[]){value, address});
-  ferry_insert_op(&state, place);
+  ferry_insert_statement("fir.store", FERRY_VALUES(value, address), 0, place);
 }
 
 bool ferry_leads_within(MlirOperation op) {
@@ -61,17 +56,9 @@ MlirOperation ferry_named_op(MlirSymbolTable symbols, MlirAttribute reference) {
 }
 
 MlirOperation ferry_insert_branch(MlirValue condition, MlirOperation place) {
-  MlirOperationState state = ferry_begin_op("fir.result", place);
-  MlirOperation end = mlirOperationCreate(&state);
-  MlirBlock then = mlirBlockCreate(0, NULL, NULL);
-  mlirBlockAppendOwnedOperation(then, end);
-  MlirRegion branches[] = {mlirRegionCreate(), mlirRegionCreate()};
-  mlirRegionAppendOwnedBlock(branches[0], then);
-  state = ferry_begin_op("fir.if", place);
-  mlirOperationStateAddOperands(&state, 1, &condition);
-  mlirOperationStateAddOwnedRegions(&state, 2, branches);
-  ferry_insert_op(&state, place);
-  return end;
+  MlirOperation branch =
+      ferry_insert_statement("fir.if", 1, &condition, 2, place);
+  return ferry_add_block(branch, 0, "fir.result");
 }
 
 MlirValue ferry_insert_is_present(MlirValue argument, MlirOperation place) {

@@ -11,9 +11,7 @@ const char *ferry_map_label(MlirOperation map) {
 }
 
 void ferry_set_map_label(MlirOperation map, const char *name) {
-  ferry_set_attribute(map, "name",
-                      mlirStringAttrGet(mlirOperationGetContext(map),
-                                        mlirStringRefCreateFromCString(name)));
+  ferry_set_attribute(map, "name", ferry_new_string(map, name));
 }
 
 static void add_operands(Arena *arena, MlirOperation op, MapOps *maps,

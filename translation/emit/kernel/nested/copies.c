@@ -12,10 +12,9 @@ static MlirWalkResult find_growing_alloca(MlirOperation op, void *found) {
 /* A construct may be in a loop, so it gives back the stack that it takes. */
 static Copy begin_copy(Nested *n, ClauseKind clause, size_t index) {
   Unit *unit = n->unit;
-  Copy copy = {
-      .recipe = ferry_find_symbol(
-          &unit->reader, ferry_clause_symbol(&n->directive, clause, index)),
-      .variable = ferry_operand(n->directive.clauses[clause], index)};
+  Copy copy = {.recipe = ferry_clause_recipe(&unit->reader, &n->directive,
+                                             clause, index),
+               .variable = ferry_operand(n->directive.clauses[clause], index)};
   copy.original = ferry_shim_value(unit->shim, copy.variable);
   bool grows = false;
   mlirOperationWalk(copy.recipe, find_growing_alloca, &grows, MlirWalkPreOrder);

@@ -53,11 +53,7 @@ static bool is_lone_team(const Nested *n) {
       n->directive.clauses[CLAUSE_THREAD_LIMIT].count ||
       n->unit->kernel->inherited_limit)
     return false;
-  MlirOperation function = ferry_ancestor(target, "llvm.func");
-  return ferry_ancestor(target, "omp.target").ptr ||
-         (function.ptr &&
-          (ferry_read_declare_target(&n->unit->reader, function) &
-           (DECLARED_ANY | DECLARED_NOHOST)));
+  return !ferry_is_host_code(n->unit, target);
 }
 
 bool ferry_emit_teams(Nested *n) {
@@ -103,7 +99,7 @@ static LLVMValueRef write_worker(Nested *n, LLVMValueRef region) {
   LLVMValueRef unread = LLVMConstNull(unit->ptr);
   LLVMValueRef arguments[] = {unread, unread,
                               LLVMBuildLoad2(b, unit->ptr, list, "")};
-  LLVMBuildCall2(b, LLVMGlobalGetValueType(region), region, arguments, 3, "");
+  ferry_call_function(unit, region, arguments);
   LLVMBuildRetVoid(b);
   ferry_return_to(unit, outside);
   return worker;

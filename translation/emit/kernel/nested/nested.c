@@ -6,8 +6,7 @@ static bool check_recipes(const Nested *n, ClauseKind clause,
                           const char *recipe_name) {
   const Directive *d = &n->directive;
   for (size_t i = 0; i < d->clauses[clause].count; ++i) {
-    MlirOperation recipe =
-        ferry_find_symbol(&n->unit->reader, ferry_clause_symbol(d, clause, i));
+    MlirOperation recipe = ferry_clause_recipe(&n->unit->reader, d, clause, i);
     if (!ferry_op_is(recipe, recipe_name))
       return ferry_error(mlirOperationGetLocation(d->op),
                          "variable %zu of this clause names no %s", i + 1,

@@ -67,9 +67,9 @@ LLVMValueRef ferry_clause_as(const Nested *n, ClauseKind clause,
                              LLVMTypeRef type);
 /* Translates the construct's own region at the builder. */
 bool ferry_emit_region(Nested *n);
-/* What libomp's entry points take after the ident. */
 /* The construct's place, as the runtime takes it. */
 LLVMValueRef ferry_ident_of(const Nested *n);
+/* What libomp's entry points take after the ident. */
 LLVMValueRef ferry_global_thread(const Nested *n);
 Sharer ferry_this_thread(const Nested *n);
 Sharer ferry_this_team(const Nested *n);

@@ -20,8 +20,7 @@ static MlirType type_of_variable(Unit *unit, MlirValue address) {
                                &index) != CLAUSE_PRIVATE)
     return (MlirType){0};
   return ferry_type_attribute(
-      ferry_find_symbol(&unit->reader,
-                        ferry_clause_symbol(&owner, CLAUSE_PRIVATE, index)),
+      ferry_clause_recipe(&unit->reader, &owner, CLAUSE_PRIVATE, index),
       "type");
 }
 

@@ -8,6 +8,7 @@
  * turns up in the tags of the accesses, which are then put right. */
 #include "translation/flang/repairs/kernels/alias_tags.h"
 #include "translation/flang/repairs/kernels/kernels.h"
+#include "translation/flang/repairs/sharing/clauses.h"
 #include "translation/support/table.h"
 
 #include <string.h>
@@ -17,14 +18,9 @@
 
 /* The op that made what flang stores in its descriptor, or a null op. */
 static MlirOperation described_by(MlirValue descriptor) {
-  for (MlirOpOperand use = mlirValueGetFirstUse(descriptor); use.ptr;
-       use = mlirOpOperandGetNextUse(use)) {
-    MlirOperation user = mlirOpOperandGetOwner(use);
-    if (ferry_op_is(user, "fir.store") &&
-        mlirOpOperandGetOperandNumber(use) == 1)
-      return ferry_defining_op(mlirOperationGetOperand(user, 0));
-  }
-  return (MlirOperation){0};
+  MlirOperation store = ferry_user_of(descriptor, "fir.store", 1);
+  return store.ptr ? ferry_defining_op(mlirOperationGetOperand(store, 0))
+                   : store;
 }
 
 /* The declaration that an op's result comes from, which may be the op. */

@@ -44,9 +44,7 @@ static MlirValue apply(const char *name, MlirValue value, MlirType type,
 
 static MlirValue integer(const Adoption *a, int value, MlirOperation place) {
   MlirType type = ferry_type_from_text(a->site->module, "i32");
-  MlirOperationState state = ferry_begin_op("arith.constant", place);
-  ferry_add_attribute(&state, "value", mlirIntegerAttrGet(type, value));
-  return finish(&state, type, place);
+  return ferry_insert_constant(mlirIntegerAttrGet(type, value), place);
 }
 
 /* The address of a C string; null for a null one. */

@@ -9,8 +9,6 @@
  * gets its argument early. */
 #include "translation/flang/repairs/maps/maps.h"
 
-#include <string.h>
-
 void ferry_list_record_members(const Site *site) {
   Arena *arena = site->arena;
   Operands maps = ferry_target_maps(site->op);
@@ -24,7 +22,7 @@ void ferry_list_record_members(const Site *site) {
       bool is_listed = !mlirOpOperandIsNull(
           mlirOpOperandGetNextUse(mlirValueGetFirstUse(member)));
       if (!is_listed && ferry_text_begins(type, "!fir.ref<!fir.type<") &&
-          strstr(type.data, "!fir.heap<"))
+          ferry_has_allocatable_components(type))
         *FERRY_PUSH(arena, added) = member;
     }
   }

@@ -273,7 +273,8 @@ static MlirOperation cover_variable(Records *records, MlirOperation map,
   records->follows_pointers = ferry_drop_default_mapper(records->site, data);
   const RecordType *record =
       ferry_record_in(records, ferry_mapped_type(arena, data));
-  if (!record || ferry_has_attribute(data, "mapper_id"))
+  if (!record || ferry_has_attribute(data, "mapper_id") ||
+      (!family.may_add && !family.members.count))
     return (MlirOperation){0};
   const Reach whole = {.record = record, .is_whole = true};
   const Reach *reach =
@@ -287,7 +288,7 @@ static MlirOperation cover_variable(Records *records, MlirOperation map,
       is_original && ferry_is_deep(records, reach) &&
       is_one_record(ferry_type_of(arena, ferry_map_address(map)).data);
   if (!family.members.count && !needs_members)
-    return family.may_add ? map_again(records, map, reach) : (MlirOperation){0};
+    return map_again(records, map, reach);
   cover_members(&family, data, reach);
   close_family(&family);
   return (MlirOperation){0};

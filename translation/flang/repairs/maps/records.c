@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-static bool skip(const char **text, const char *prefix) {
-  size_t length = strlen(prefix);
-  bool begins = strncmp(*text, prefix, length) == 0;
-  *text += begins ? length : 0;
-  return begins;
-}
-
 /* The length of the type at the start of a text. */
 static size_t type_length(const char *text) {
   size_t depth = 0, i = 0;
@@ -29,12 +22,13 @@ static size_t type_length(const char *text) {
 static void classify(Arena *arena, RecordField *field) {
   const char *text = field->type;
   field->data = field->type;
-  if (skip(&text, "!fir.class<") || skip(&text, "!fir.box<")) {
-    field->kind = skip(&text, "!fir.heap<") ? FIELD_ALLOCATABLE : FIELD_POINTER;
-    skip(&text, "!fir.ptr<");
+  if (ferry_skip(&text, "!fir.class<") || ferry_skip(&text, "!fir.box<")) {
+    field->kind =
+        ferry_skip(&text, "!fir.heap<") ? FIELD_ALLOCATABLE : FIELD_POINTER;
+    ferry_skip(&text, "!fir.ptr<");
     field->data = ferry_copy_text(arena, text, type_length(text));
   }
-  field->is_array = skip(&text, "!fir.array<");
+  field->is_array = ferry_skip(&text, "!fir.array<");
 }
 
 static void read_fields(Arena *arena, RecordType *record) {
@@ -61,10 +55,10 @@ static void read_fields(Arena *arena, RecordType *record) {
 
 const RecordType *ferry_record_in(Records *records, const char *type) {
   Arena *arena = records->site->arena;
-  while (skip(&type, "!fir.ref<") || skip(&type, "!fir.heap<") ||
-         skip(&type, "!fir.ptr<") || skip(&type, "!fir.array<"))
+  while (ferry_skip(&type, "!fir.ref<") || ferry_skip(&type, "!fir.heap<") ||
+         ferry_skip(&type, "!fir.ptr<") || ferry_skip(&type, "!fir.array<"))
     type += strspn(type, "0123456789?x*:");
-  if (!skip(&type, "!fir.type<"))
+  if (!ferry_skip(&type, "!fir.type<"))
     return NULL;
   const char *name = ferry_copy_text(arena, type, strcspn(type, ",({<>"));
   MlirType parsed = ferry_type_from_text(

@@ -24,8 +24,7 @@ static bool is_constant(MlirValue value) {
 }
 
 MlirValue ferry_repeat_constant(MlirValue value, MlirOperation place) {
-  MlirOperation op = mlirOperationClone(ferry_defining_op(value));
-  mlirBlockInsertOwnedOperationBefore(mlirOperationGetBlock(place), place, op);
+  MlirOperation op = ferry_insert_clone(ferry_defining_op(value), place);
   for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); ++i)
     mlirOperationSetOperand(
         op, i, ferry_repeat_constant(mlirOperationGetOperand(op, i), op));

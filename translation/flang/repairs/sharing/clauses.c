@@ -37,6 +37,11 @@ MlirOperation ferry_declaration_of(MlirValue argument) {
   return ferry_user_of(argument, "hlfir.declare", 0);
 }
 
+const void *ferry_unique_name(MlirValue argument) {
+  MlirOperation declaration = ferry_declaration_of(argument);
+  return declaration.ptr ? ferry_attribute(declaration, "uniq_name").ptr : NULL;
+}
+
 MlirOperation ferry_original_of(MlirValue operand) {
   MlirOperation op = ferry_defining_op(operand);
   if (ferry_op_is(op, "fir.alloca"))

@@ -16,6 +16,8 @@ MlirOperation ferry_user_of(MlirValue value, const char *name,
                             unsigned operand);
 /* The hlfir.declare that names an argument of a region, or a null op. */
 MlirOperation ferry_declaration_of(MlirValue argument);
+/* A key that all copies of that variable share; null if it is not declared. */
+const void *ferry_unique_name(MlirValue argument);
 /* The hlfir.declare of a clause's variable, or a null op. An array comes in a
  * descriptor that is made for the clause. */
 MlirOperation ferry_original_of(MlirValue operand);

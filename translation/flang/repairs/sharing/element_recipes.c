@@ -31,16 +31,12 @@ static bool stands_alone(ArrayRecipe parts) {
  * returns that op. */
 static MlirOperation add_block(MlirOperation recipe, intptr_t region,
                                intptr_t count) {
-  MlirType type = ferry_type_attribute(recipe, "type");
-  MlirLocation loc = mlirOperationGetLocation(recipe);
-  MlirBlock block = mlirBlockCreate(count, (MlirType[]){type, type},
-                                    (MlirLocation[]){loc, loc});
-  mlirRegionAppendOwnedBlock(mlirOperationGetRegion(recipe, region), block);
-  MlirOperationState state = ferry_begin_op("omp.yield", recipe);
-  mlirOperationStateAddOperands(&state, 1,
-                                (MlirValue[]){mlirBlockGetArgument(block, 0)});
-  MlirOperation yield = mlirOperationCreate(&state);
-  mlirBlockAppendOwnedOperation(block, yield);
+  MlirOperation yield = ferry_add_block(recipe, region, "omp.yield");
+  MlirBlock block = mlirOperationGetBlock(yield);
+  for (intptr_t i = 0; i < count; ++i)
+    ferry_add_argument(block, ferry_type_attribute(recipe, "type"));
+  mlirOperationSetOperands(yield, 1,
+                           (MlirValue[]){mlirBlockGetArgument(block, 0)});
   return yield;
 }
 

@@ -8,8 +8,6 @@
  * reason is not deferred: `nowait` allows that, and does not demand it. */
 #include "translation/flang/repairs/sharing/sharing.h"
 
-#include <string.h>
-
 bool ferry_is_copied_on_host(MlirOperation recipe) {
   for (int i = 0; i < RECIPE_REGIONS; ++i) {
     MlirBlock block = ferry_entry_block(recipe, i);
@@ -27,9 +25,7 @@ static void move_before(MlirBlock block, MlirValue first, MlirValue second,
   for (intptr_t i = 0; i < mlirBlockGetNumArguments(block); ++i)
     mlirValueReplaceAllUsesOfWith(mlirBlockGetArgument(block, i),
                                   i ? second : first);
-  MlirOperation end = mlirBlockGetTerminator(block);
-  while (!mlirOperationEqual(mlirBlockGetFirstOperation(block), end))
-    mlirOperationMoveBefore(mlirBlockGetFirstOperation(block), place);
+  ferry_move_body(block, place);
 }
 
 static MlirValue copy_on_host(MlirOperation target, MlirOperation recipe,
@@ -47,7 +43,7 @@ static MlirValue copy_on_host(MlirOperation target, MlirOperation recipe,
 
 static bool has_data_elsewhere(MlirStringRef type) {
   if (ferry_text_begins(type, "!fir.ref<!fir.type<"))
-    return strstr(type.data, "!fir.heap<") != NULL;
+    return ferry_has_allocatable_components(type);
   return ferry_text_begins(type, "!fir.ref<!fir.box<") &&
          !ferry_is_pointer(type);
 }

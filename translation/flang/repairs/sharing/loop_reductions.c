@@ -4,13 +4,9 @@
 #include "translation/flang/repairs/sharing/sharing.h"
 
 static bool needs_nothing_from(MlirOperation teams, MlirOperation op) {
-  for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); ++i) {
-    MlirValue operand = mlirOperationGetOperand(op, i);
-    MlirOperation source = ferry_defining_op(operand);
-    if (ferry_is_within(source.ptr ? source : ferry_argument_owner(operand),
-                        teams))
+  for (intptr_t i = 0; i < mlirOperationGetNumOperands(op); ++i)
+    if (ferry_is_within(ferry_owner_of(mlirOperationGetOperand(op, i)), teams))
       return false;
-  }
   return true;
 }
 

@@ -4,8 +4,6 @@
  * call that frees them. */
 #include "translation/flang/repairs/sharing/sharing.h"
 
-#include <string.h>
-
 #define DESTROY "_FortranADestroyWithoutFinalization"
 
 static void declare_destroy(const Site *site) {
@@ -26,12 +24,9 @@ static MlirBlock dealloc_block(MlirOperation recipe, MlirType argument) {
   MlirBlock block = ferry_entry_block(recipe, RECIPE_DEALLOC);
   if (block.ptr)
     return block;
-  MlirLocation loc = mlirOperationGetLocation(recipe);
-  block = mlirBlockCreate(1, &argument, &loc);
-  MlirOperationState state = ferry_begin_op("omp.yield", recipe);
-  mlirBlockAppendOwnedOperation(block, mlirOperationCreate(&state));
-  mlirRegionAppendOwnedBlock(mlirOperationGetRegion(recipe, RECIPE_DEALLOC),
-                             block);
+  block = mlirOperationGetBlock(
+      ferry_add_block(recipe, RECIPE_DEALLOC, "omp.yield"));
+  ferry_add_argument(block, argument);
   return block;
 }
 
@@ -49,7 +44,8 @@ static void free_components(const Site *site, MlirOperation recipe) {
   MlirStringRef start = mlirStringRefCreateFromCString(text);
   bool is_array = ferry_text_begins(start, "!fir.box<!fir.array<");
   if (!(is_array || ferry_text_begins(start, "!fir.type<")) ||
-      !strstr(text, "!fir.heap<") || !ferry_entry_block(recipe, 0).ptr)
+      !ferry_has_allocatable_components(start) ||
+      !ferry_entry_block(recipe, 0).ptr)
     return;
   bool is_freed = false;
   mlirOperationWalk(recipe, find_call, &is_freed, MlirWalkPreOrder);

@@ -10,16 +10,12 @@ typedef struct {
   Table names; /* of the variables that are reduced in the target */
 } Reduced;
 
-static const void *name_of(MlirValue argument) {
-  MlirOperation declaration = ferry_declaration_of(argument);
-  return declaration.ptr ? ferry_attribute(declaration, "uniq_name").ptr : NULL;
-}
-
 static MlirWalkResult find_reduced(MlirOperation op, void *data) {
   Reduced *reduced = data;
   Operands variables = ferry_reductions(op);
   for (size_t i = 0; i < variables.count; ++i) {
-    const void *name = name_of(ferry_reduction_argument(variables, i));
+    const void *name =
+        ferry_unique_name(ferry_reduction_argument(variables, i));
     if (name)
       ferry_table_set(reduced->arena, &reduced->names, name, name);
   }
@@ -71,7 +67,7 @@ void ferry_merge_section_maps(const Site *site) {
   Table kept = {0}; /* from a name to the argument of its last map */
   for (size_t i = maps.count; i-- > 0;) {
     MlirValue argument = ferry_map_argument(target, i);
-    const void *name = name_of(argument);
+    const void *name = ferry_unique_name(argument);
     if (!name || !ferry_table_get(&reduced.names, name))
       continue;
     MlirValue last = ferry_as_value(ferry_table_get(&kept, name));

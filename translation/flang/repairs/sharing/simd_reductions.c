@@ -4,11 +4,6 @@
 #include "translation/flang/repairs/sharing/sharing.h"
 #include "translation/support/table.h"
 
-static const void *name_of(MlirValue argument) {
-  MlirOperation declaration = ferry_declaration_of(argument);
-  return declaration.ptr ? ferry_attribute(declaration, "uniq_name").ptr : NULL;
-}
-
 static MlirWalkResult chain_copies(MlirOperation op, void *data) {
   const Site *site = data;
   MlirOperation loop = mlirOperationGetParentOperation(op);
@@ -18,11 +13,11 @@ static MlirWalkResult chain_copies(MlirOperation op, void *data) {
   Table copies = {0}; /* the thread's, by the variable's name */
   for (size_t i = 0; i < outer.count; ++i) {
     MlirValue copy = ferry_reduction_argument(outer, i);
-    if (name_of(copy))
-      ferry_table_set(site->arena, &copies, name_of(copy), copy.ptr);
+    if (ferry_unique_name(copy))
+      ferry_table_set(site->arena, &copies, ferry_unique_name(copy), copy.ptr);
   }
   for (size_t i = 0; i < inner.count; ++i) {
-    const void *name = name_of(ferry_reduction_argument(inner, i));
+    const void *name = ferry_unique_name(ferry_reduction_argument(inner, i));
     const void *copy = name ? ferry_table_get(&copies, name) : NULL;
     if (copy)
       mlirOperationSetOperand(op, inner.first + (intptr_t)i,

@@ -93,13 +93,9 @@ static bool reductions_agree(MlirOperation loop, MlirOperation teams) {
   Operands variables = ferry_reductions(loop);
   if (ferry_reductions(teams).count)
     return ferry_reductions(teams).count == variables.count;
-  for (size_t i = 0; i < variables.count; ++i) {
-    MlirValue variable = ferry_operand(variables, i);
-    MlirOperation source = ferry_defining_op(variable);
-    if (ferry_is_within(source.ptr ? source : ferry_argument_owner(variable),
-                        teams))
+  for (size_t i = 0; i < variables.count; ++i)
+    if (ferry_is_within(ferry_owner_of(ferry_operand(variables, i)), teams))
       return false;
-  }
   return true;
 }
 
