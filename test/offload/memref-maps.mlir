@@ -57,7 +57,7 @@ func.func @main() -> i32 {
   call @print(%m) : (!matrix) -> ()
   // CHECK-NEXT: ( ( 512, 518, 308, 312 ), ( 536, 542, 324, 328 ), ( 0, 104, 0, 106 ), ( 9, 112, 9, 114 ) )
 
-  // An update moves a view's elements, and none between them.
+  // An update moves a view's elements.
   %in = omp.map.info var_ptr(%m : !matrix, i32) map_clauses(to) capture(ByRef) -> !matrix
   %back = omp.map.info var_ptr(%c : !tile, i32) map_clauses(from) capture(ByRef) -> !tile
   %out = omp.map.info var_ptr(%m : !matrix, i32) map_clauses(delete) capture(ByRef) -> !matrix

@@ -1,7 +1,7 @@
 // Which loops are offloaded, and why the others are not.
 // RUN: ferry mlir-opt --ferry-offload --split-input-file --verify-diagnostics %s \
 // RUN:   | FileCheck %s --implicit-check-not=omp.loop_nest
-// RUN: ferry mlir-opt --ferry-offload=marked-only --split-input-file %s 2> /dev/null > %t || true
+// RUN: not ferry mlir-opt --ferry-offload=marked-only --split-input-file %s 2> /dev/null > %t
 // RUN: FileCheck %s --check-prefix=MARKED --implicit-check-not=omp.loop_nest < %t
 
 memref.global @total : memref<f32> = dense<0.0>
