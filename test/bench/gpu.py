@@ -21,8 +21,7 @@ class Kernel:
     title: str
     name: str
     peer: str
-    marker: str  # An instruction of which one turn of the innermost loop has a known number.
-    markers_in_turn: int = 1
+    marker: str  # An instruction that each turn of the innermost loop has once.
 
 
 KERNELS = (
@@ -59,8 +58,7 @@ def report_nvidia(ferry: Path, scratch: Path) -> None:
                   "Calls", "Inner loop", "CUDA's", "Of CUDA's")
     for kernel in KERNELS:
         ours, peer = facts_of(kernel, image), peers[kernel.peer]
-        turn, peer_turn = (code.turn_length(kernel.marker, kernel.markers_in_turn)
-                           for code in (ours, peer))
+        turn, peer_turn = (code.turn_length(kernel.marker) for code in (ours, peer))
         print_row(kernel.title, ours.registers, peer.registers, ours.stack, peer.stack, ours.calls,
                   f"{turn:.1f}", f"{peer_turn:.1f}", f"{turn / peer_turn:.2f}")
 

@@ -35,18 +35,17 @@ class NvidiaKernel:
                               if int(target[1], 16) <= line.address <= branch.address])
         return found
 
-    def turn_length(self, marker: str, markers_in_turn: int) -> float:
+    def turn_length(self, marker: str) -> float:
         """The instructions of one turn of the source's innermost loop.
 
-        A turn is known to have so many instructions of the marker's kind, which tells how far
+        A turn is known to have one instruction of the marker's kind, which tells how far
         the compiler has unrolled it. It also multiplies, as the loops of a reduction do not.
         Of several versions of the loop, the leanest counts.
         """
         counts = [(len(loop), sum(line.operation.startswith(marker) for line in loop))
                   for loop in self.loops()
                   if any(line.operation.startswith(("DMUL", "DFMA")) for line in loop)]
-        return min(length * markers_in_turn / markers for length, markers in counts
-                   if markers >= markers_in_turn)
+        return min(length / markers for length, markers in counts if markers)
 
 
 @dataclass(frozen=True)

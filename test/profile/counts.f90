@@ -2,12 +2,12 @@
 ! agree with the runtime's own trace. The report outlives `error stop`.
 ! RUN: ferry flang -fopenmp -fopenmp-version=52 %{flang-device} %s -o %t
 ! RUN: not %run env LIBOMPTARGET_INFO=32 ferry profile --no-waste --json=%t.json %t 2> %t.trace
-! RUN: %python %S/Inputs/summary.py %t.json %t.trace \
+! RUN: %summary %t.json %t.trace \
 ! RUN:   | FileCheck %s --match-full-lines
 ! The search adds no copies to the counts, and has no advice for a record that
 ! comes back for the sake of its components.
 ! RUN: not %run ferry profile --json=%t.searched.json %t
-! RUN: %python %S/Inputs/summary.py %t.searched.json > %t.searched
+! RUN: %summary %t.searched.json > %t.searched
 ! RUN: FileCheck %s --match-full-lines < %t.searched
 
 ! CHECK: schema="ferry-profile" version=1 status=7 signal=null processes=1 searched={{.*}} complete=true

@@ -1,7 +1,7 @@
 ! Each kind of waste is found, and what only looks like it gets no advice.
 ! RUN: ferry flang -fopenmp -fopenmp-version=52 %{flang-device} %s -o %t
 ! RUN: %run ferry profile --json=%t.json %t 2> %t.text | grep -x PASS
-! RUN: %python %S/Inputs/summary.py %t.json | FileCheck %s --match-full-lines
+! RUN: %summary %t.json | FileCheck %s --match-full-lines
 ! RUN: FileCheck %s --check-prefix=TEXT < %t.text
 ! RUN: awk 'END { exit NR > 40 }' %t.text
 ! RUN: %run ferry profile --all %t 2>&1 | FileCheck %s --check-prefix=ALL --implicit-check-not=--all

@@ -75,7 +75,7 @@ class MapChooser:
                 target = self.composer.other_name(slot / FOLLOW, self.frame)
                 maps += [Map(None, None, [Link(slot, None, attach)])]
                 maps += self.mlir_maps(target, pinned)
-        if is_older and item.links and self.composer.loose_pointees:
+        if is_older and item.links:
             item.is_loose = self.chance(0.15)
         return maps
 

@@ -2,7 +2,7 @@
 
 Three builds are plain, optimised as a whole program, and optimised in two files. The last
 two also run --check, which must be silent. A fourth, with --sanitize, runs the cases that use no
-outdated value, and must not stop. Case N depends on N and the generator's flags alone,
+outdated value, and must not stop. Case N depends on N alone,
 so `--seed N --cases 1` repeats one that failed and leaves its sources in the folder.
 `descriptors` and `memrefs` are small generators with models of their own.
 Unknown flags go to the compiler, and FERRY_OPTIONS=--simulate chooses the simulated GPU.
@@ -136,16 +136,11 @@ def main():
     parser.add_argument("--cases", type=int, default=50)
     parser.add_argument("--builds", nargs="+", choices=[build.name for build in BUILDS],
                         help="make only these")
-    parser.add_argument("--no-self-pointers", action="store_true",
-                        help="map no pointer that points into its own record")
-    parser.add_argument("--no-loose-pointees", action="store_true",
-                        help="make each pointee that is mapped with its record a member of it")
     options, flags = parser.parse_known_args()
 
     language = LANGUAGES[options.language]
     cases = [language.Case(seed) if hasattr(language, "Case")
-             else Composer(seed, options.language == "fortran", not options.no_self_pointers,
-                           not options.no_loose_pointees).compose()
+             else Composer(seed, options.language == "fortran").compose()
              for seed in range(options.seed, options.seed + options.cases)]
     results = [check(build, cases, options, flags) for build in BUILDS
                if not options.builds or build.name in options.builds]

@@ -27,12 +27,12 @@ TRIES = 12
 
 
 class Composer:
-    def __init__(self, seed, is_fortran, self_pointers=True, loose_pointees=True):
-        self.seed, self.is_fortran, self.loose_pointees = seed, is_fortran, loose_pointees
+    def __init__(self, seed, is_fortran):
+        self.seed, self.is_fortran = seed, is_fortran
         self.rng = random.Random(f"{seed} {is_fortran}")
         # A pointer that a kernel sets is never copied back, which --check may rightly report.
         self.loses_pointers = self.rng.random() < 0.3
-        self.model = Interpreter(Machine(), self_pointers, self.loses_pointers)
+        self.model = Interpreter(Machine(), self.loses_pointers)
         self.count, self.focus, self.routines = 0, None, []
         self.frame, self.body = Frame({}), []
 

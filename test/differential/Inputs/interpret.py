@@ -26,9 +26,9 @@ class Frame:
 
 
 class Interpreter:
-    def __init__(self, machine, self_pointers, loses_pointers):
+    def __init__(self, machine, loses_pointers):
         self.machine, self.globals = machine, {}
-        self.self_pointers, self.loses_pointers = self_pointers, loses_pointers
+        self.loses_pointers = loses_pointers
 
     def run(self, statements, frame):
         for statement in statements:
@@ -177,7 +177,6 @@ class Interpreter:
         target = self.resolve(link.slot / FOLLOW, frame).location
         holder = self.resolve(item.place, frame).location if item.place else slot
         if target[0] in (slot[0], holder[0]):
-            require(self.self_pointers)
             self.machine.notes.append((target[:1], "in a record that points into itself"))
         if item.is_loose:
             self.machine.notes.append((holder[:1], "mapped beside a pointee that is no member"))
