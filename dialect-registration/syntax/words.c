@@ -31,6 +31,12 @@ static const char *const CAPTURE_WORDS[] = {"ByRef", "ByCopy", "This",
 static const char *const KERNEL_TYPES[] = {"generic", "spmd", "spmd_no_loop",
                                            "bare", NULL};
 
+/* The stock parser fails on any other, and gives no message. */
+static const char *const DEPEND_KINDS[] = {
+    "taskdependin",       "taskdependout",
+    "taskdependinout",    "taskdependmutexinoutset",
+    "taskdependinoutset", NULL};
+
 /* OpenMP's names for map types that the dialect spells quite differently. */
 static const struct {
   const char *written, *meant;
@@ -79,6 +85,8 @@ static const char *const *vocabulary(MlirStringRef clause) {
     return MAP_WORDS;
   if (equals(clause, "capture"))
     return CAPTURE_WORDS;
+  if (equals(clause, "depend"))
+    return DEPEND_KINDS;
   return equals(clause, "kernel_type") ? KERNEL_TYPES : NULL;
 }
 

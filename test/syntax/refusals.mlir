@@ -318,3 +318,12 @@ llvm.func @f(%p: !llvm.ptr) {
   %m = "omp.map.info"(%p) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>}> : (!llvm.ptr) -> !llvm.ptr
   llvm.return
 }
+
+// -----
+
+llvm.func @f(%p: !llvm.ptr) {
+  %m = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(to) capture(ByRef) -> !llvm.ptr
+  // expected-error @below {{unknown word 'taskdependou' in 'depend'; did you mean 'taskdependout'?}}
+  omp.target_enter_data depend(taskdependin -> %p : !llvm.ptr, taskdependou -> %p : !llvm.ptr) map_entries(%m : !llvm.ptr)
+  llvm.return
+}
