@@ -90,8 +90,9 @@ MlirValue ferry_triplet_step(MlirValue extent);
  * descriptors. Else a type with a null handle. */
 Type ferry_record_within(Reader *reader, MlirType type);
 
-/* maps.c: amends a map that has been read, to what flang means by it. */
-void ferry_interpret_map(Reader *reader, const Construct *construct, Map *map);
+/* maps.c: amends a map that has been read, to what flang means by it. False
+ * after an error. */
+bool ferry_interpret_map(Reader *reader, const Construct *construct, Map *map);
 /* Whether the bounds mix up a string's length with an array's shape. */
 bool ferry_is_string(const Reader *reader, const Map *map);
 

@@ -71,7 +71,7 @@ static void interpret_variable(Reader *reader, const Construct *c, Map *map) {
 /* To update a dummy array, flang maps its data alone. The descriptor is then
  * found by where the first stride was loaded from. Data without bounds are all
  * that their descriptor describes. */
-static Handle find_layout(Reader *reader, const Map *map) {
+static bool find_layout(Reader *reader, Map *map) {
   const Shape *shape = NULL;
   MlirValue descriptor = ferry_as_value(map->address.handle);
   if (map->holder.is_fortran && map->holder.offset == 0) {
@@ -81,16 +81,25 @@ static Handle find_layout(Reader *reader, const Map *map) {
     MlirOperation op =
         ferry_defining_op(ferry_as_value(map->bounds->stride.handle));
     if (!ferry_op_is(op, "llvm.load"))
-      return NULL;
+      return true;
     op = ferry_defining_op(mlirOperationGetOperand(op, 0));
     if (!ferry_op_is(op, "llvm.getelementptr"))
-      return NULL;
+      return true;
     shape = ferry_shape(reader, ferry_type_attribute(op, "elem_type"));
     descriptor = mlirOperationGetOperand(op, 0);
   }
   int rank = shape ? ferry_descriptor_rank(shape) : -1;
   bool is_whole = !map->rank && rank > 0;
-  return is_whole || rank == (int)map->rank ? descriptor.ptr : NULL;
+  if (!shape || (!is_whole && rank != (int)map->rank))
+    return true;
+  map->array.layout.handle = descriptor.ptr;
+  /* A plan reads the fields at fixed offsets. */
+  return LLVMOffsetOfElement(reader->layout, shape->type, 1) ==
+             DESCRIPTOR_ELEMENT_LENGTH ||
+         ferry_error(ferry_location(map->op),
+                     "cannot read the Fortran descriptor of '%s': on this "
+                     "target its base address does not take 8 bytes",
+                     map->name);
 }
 
 /* Flang asks for a character(*) by copy, though it maps longer ones `to`. It
@@ -157,15 +166,16 @@ static bool is_fleeting(const Construct *c, const Map *map) {
          (map->variable.is_temporary || !has_exit_data(address));
 }
 
-void ferry_interpret_map(Reader *reader, const Construct *c, Map *map) {
+bool ferry_interpret_map(Reader *reader, const Construct *c, Map *map) {
   const Habits *habits = reader->habits;
   interpret_variable(reader, c, map);
   if (habits->describes_arrays && map->type.handle)
     map->record = ferry_record_within(reader, ferry_as_type(map->type.handle));
   if (habits->bounds_strings && map->rank)
     interpret_string(map);
-  if (habits->describes_arrays && !map->array.is_typed)
-    map->array.layout.handle = find_layout(reader, map);
+  if (habits->describes_arrays && !map->array.is_typed &&
+      !find_layout(reader, map))
+    return false;
   /* A repair asks for data without their pointer, as the newer rules map
    * them. */
   if (map->slot.handle &&
@@ -183,4 +193,5 @@ void ferry_interpret_map(Reader *reader, const Construct *c, Map *map) {
   if (habits->maps_wide_scalars && c->kind == CONSTRUCT_TARGET &&
       map->op != c->op && is_wide_scalar(reader, map))
     map->passing = PASS_COPY;
+  return true;
 }

@@ -36,7 +36,8 @@ bool ferry_plan_op(Reader *reader, Arena *arena, MlirOperation op, View view,
   if (!c)
     return false;
   for (size_t i = 0; i < c->map_count; ++i)
-    ferry_interpret_map(reader, c, c->maps[i]);
+    if (!ferry_interpret_map(reader, c, c->maps[i]))
+      return false;
   ferry_settle_passing(c);
   for (size_t i = 0; i < c->map_count; ++i)
     if (c->maps[i]->passing == PASS_COPY && !fold_bounds(c->maps[i]))
